@@ -1,0 +1,3 @@
+from cerebro.cli import main
+
+main()

@@ -1,0 +1,51 @@
+"""Which database an installation uses: the embedded one, or the one that DATABASE_URL names."""
+
+import os
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import environ
+
+from cerebro_site.errors import SetupError
+from cerebro_site.postgres import server
+
+
+def is_embedded() -> bool:
+    return not os.environ.get("DATABASE_URL")
+
+
+def connection_settings() -> dict[str, Any]:
+    """Django's settings for connecting as the database's owner. Starts nothing."""
+    address = _embedded_address() if is_embedded() else _outside_address()
+    return address | {
+        "ENGINE": "django.db.backends.postgresql",
+        # Requests run on a fixed pool of threads, each of which keeps its connection.
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {"prepare_threshold": 5, "options": "-c jit=off", "connect_timeout": 10}
+        | address.get("OPTIONS", {}),
+    }
+
+
+def running() -> AbstractContextManager[None]:
+    """Keep the database running. An outside one is somebody else's to run."""
+    return server.running() if is_embedded() else nullcontext()
+
+
+def _embedded_address() -> dict[str, Any]:
+    address = server.address()
+    return {"HOST": address["host"], "PORT": address["port"], "USER": server.NAME, "NAME": server.NAME}
+
+
+def _outside_address() -> dict[str, Any]:
+    url = os.environ["DATABASE_URL"]
+    try:
+        address = environ.Env.db_url_config(url) if url.startswith(("postgres://", "postgresql://")) else {}
+    except ValueError:
+        address = {}
+    if not address.get("NAME"):
+        # The value may hold a password, so it is not shown.
+        raise SetupError(
+            "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
+            "with special characters percent-encoded. Unset it to use the embedded database."
+        )
+    return dict(address)

@@ -1,0 +1,64 @@
+"""Runs a Django command with as much of the database as it needs."""
+
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import django
+from django.core.management import BaseCommand, ManagementUtility
+
+from cerebro_site import schema
+from cerebro_site.errors import SetupError
+
+# `up` starts the database itself, once it knows that it can run.
+NEED_NO_DATABASE = {
+    "check",
+    "collectstatic",
+    "diffsettings",
+    "findstatic",
+    "makemigrations",
+    "spectacular",
+    "up",
+}
+# These must work when a migration does not.
+NEED_NO_TABLES = {"dbshell", "showmigrations", "sqlmigrate"}
+
+
+@contextmanager
+def _database_for(command: str) -> Iterator[None]:
+    with ExitStack() as stack:
+        if command == "migrate":
+            stack.enter_context(schema.connected())
+            stack.enter_context(schema.migrating())
+        elif command in NEED_NO_TABLES:
+            stack.enter_context(schema.connected())
+        elif command not in NEED_NO_DATABASE:
+            stack.enter_context(schema.migrated())
+        yield
+
+
+class _Utility(ManagementUtility):
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        command = super().fetch_command(subcommand)
+        # Around `execute`, so that --help and mistyped arguments are answered without a database.
+        command.execute = _database_for(subcommand)(command.execute)  # type: ignore[method-assign]
+        return command
+
+
+def run(arguments: list[str]) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "cerebro_site.settings"
+    warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
+    # Unwind on these signals too, or the embedded database would be left running.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(number, signal.default_int_handler)
+    try:
+        django.setup()
+        _Utility(["cerebro", *arguments]).execute()
+    except SetupError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,63 @@
+"""The data folder, and the few facts about an installation that are kept in it."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+from cerebro_site.errors import SetupError
+from cerebro_site.locks import locked
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+
+
+def data_folder() -> Path:
+    if chosen := os.environ.get("CEREBRO_HOME"):
+        return Path(chosen).expanduser().resolve()
+    # Root's own folder is closed to the unprivileged user that PostgreSQL runs as.
+    return Path("/var/lib/cerebro") if os.geteuid() == 0 else platformdirs.user_data_path("cerebro")
+
+
+def data_file(name: str) -> Path:
+    """A path in the data folder, which is made if it is missing."""
+    folder = data_folder()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise SetupError(
+            f"Cannot write to the data folder {folder}: {error.strerror}. "
+            "Set CEREBRO_HOME to a folder of your own."
+        ) from error
+    return folder / name
+
+
+def is_temporary() -> bool:
+    temporary = (tempfile.gettempdir(), "/tmp", "/var/tmp", "/dev/shm", "/run")
+    return any(data_folder().is_relative_to(Path(folder).resolve()) for folder in temporary)
+
+
+def secret_key() -> str:
+    if chosen := os.environ.get("CEREBRO_SECRET_KEY"):
+        return chosen
+    path = data_file("secret-key")
+    with locked(path):
+        if not path.read_text():
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()
+
+
+def public_url() -> str:
+    """Where people and agents reach this installation, without a final slash."""
+    if chosen := os.environ.get("CEREBRO_URL"):
+        return chosen.rstrip("/")
+    try:
+        return data_file("last-url").read_text() or DEFAULT_URL
+    except FileNotFoundError:
+        return DEFAULT_URL
+
+
+def record_url(url: str) -> None:
+    data_file("last-url").write_text(url)

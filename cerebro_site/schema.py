@@ -1,0 +1,84 @@
+"""Bringing the database to the state that this version of the code expects."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.management import call_command
+from django.db import DatabaseError, OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from cerebro_site import database
+from cerebro_site.errors import SetupError
+
+SETUP_LOCK = int.from_bytes(b"cerebro")
+OLDEST_PGVECTOR = (0, 8)  # The first whose filtered index scans go on until they have enough rows.
+
+
+@contextmanager
+def connected() -> Iterator[None]:
+    with database.running():
+        try:
+            connection.ensure_connection()
+        except OperationalError as error:
+            hint = "" if database.is_embedded() else "\nCheck DATABASE_URL, and that its server is running."
+            raise SetupError(f"Cannot connect to the database: {str(error).strip()}{hint}") from error
+        yield
+
+
+@contextmanager
+def migrated() -> Iterator[None]:
+    with connected():
+        if _is_behind():
+            with migrating():
+                if _is_behind():  # Unless the process that we waited for has done it.
+                    print("Setting up the database's tables...", file=sys.stderr)
+                    call_command("migrate", interactive=False, verbosity=0)
+        yield
+
+
+@contextmanager
+def migrating() -> Iterator[None]:
+    with setup_lock():
+        _require_pgvector()
+        yield
+
+
+@contextmanager
+def setup_lock() -> Iterator[None]:
+    """Let one process at a time, on any machine, change the schema or the roles."""
+    # On a connection of its own, since closing that frees the lock whatever went wrong meanwhile.
+    holder = connection.copy()
+    try:
+        with holder.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [SETUP_LOCK])
+        yield
+    finally:
+        holder.close()
+
+
+def _is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def _require_pgvector() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT coalesce(installed_version, default_version) FROM pg_available_extensions "
+            "WHERE name = 'vector'"
+        )
+        row = cursor.fetchone()
+        if row is None or tuple(map(int, row[0].split(".")[:2])) < OLDEST_PGVECTOR:
+            found = f"pgvector {row[0]}" if row else "no pgvector"
+            raise SetupError(
+                f"The database at DATABASE_URL has {found}, and Cerebro needs pgvector 0.8 or later. "
+                "Install it on that server, or unset DATABASE_URL to use the embedded database."
+            )
+        try:
+            cursor.execute("CREATE EXTENSION IF NOT EXISTS vector")
+        except DatabaseError as error:
+            raise SetupError(
+                "The user in DATABASE_URL may not enable pgvector. "
+                "Have a superuser run `CREATE EXTENSION vector` in that database, then try again."
+            ) from error

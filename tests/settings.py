@@ -1,0 +1,28 @@
+"""The product's settings, in a data folder and a database that belong to this run of the tests alone.
+
+A process that a test starts with these settings inherits the run, and so uses the same database.
+"""
+
+import os
+import secrets
+from pathlib import Path
+
+import platformdirs
+
+_inherited = "CEREBRO_TEST_RUN" in os.environ
+_run = os.environ.setdefault("CEREBRO_TEST_RUN", secrets.token_hex(6))
+# PostgreSQL's unprivileged user cannot read root's own cache folder.
+_cache = Path("/var/cache") if os.geteuid() == 0 else platformdirs.user_cache_path()
+
+os.environ["CEREBRO_HOME"] = f"/tmp/cerebro-test-{_run}"
+os.environ.setdefault("CEREBRO_POSTGRES_FOLDER", str(_cache / "cerebro-tests" / "programs"))
+os.environ.setdefault("CEREBRO_MODEL_FOLDER", str(_cache / "cerebro-tests" / "models"))
+for _name in ("CEREBRO_URL", "CEREBRO_TOKEN"):
+    os.environ.pop(_name, None)
+
+from cerebro_site.settings import *  # noqa: E402, F403
+from cerebro_site.settings import DATABASES  # noqa: E402
+
+DATABASES["default"]["TEST"] = {"NAME": f"test_cerebro_{_run}"}
+if _inherited:
+    DATABASES["default"]["NAME"] = DATABASES["default"]["TEST"]["NAME"]

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
+
+.PHONY: run test lint lock
+
+# For example: make run ARGS="--port 8080"
+run: $(VENV)/installed
+	exec $(BIN)/cerebro up $(ARGS)
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+# Django's settings make a data folder, so the checks are given one of their own.
+lint: export CEREBRO_HOME := $(VENV)/lint-home
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/cerebro makemigrations --check --dry-run
+
+# Run after changing the dependencies in pyproject.toml. ARGS=--upgrade moves the pins forward.
+lock: | $(VENV)/installed-dev
+	$(LOCK) $(ARGS) --output-file requirements.txt
+	$(LOCK) $(ARGS) --extra dev --constraint requirements.txt --no-annotate --output-file requirements-dev.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit("Cerebro needs Python 3.11 or later. Name one with: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: requirements.txt pyproject.toml | $(BIN)/pip
+	@echo "Installing Cerebro into $(VENV)..."
+	$(PIP) --requirement requirements.txt --editable .
+	@touch $@
+
+$(VENV)/installed-dev: requirements-dev.txt pyproject.toml | $(BIN)/pip
+	@echo "Installing Cerebro and its development tools into $(VENV)..."
+	$(PIP) --requirement requirements-dev.txt --editable .
+	@touch $@ $(VENV)/installed

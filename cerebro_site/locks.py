@@ -8,14 +8,20 @@ from pathlib import Path
 
 
 @contextmanager
-def locked(path: Path, operation: int = fcntl.LOCK_EX) -> Iterator[int]:
-    """Hold `flock(operation)` on a private file, made if it is missing, and yield its descriptor."""
+def opened(path: Path) -> Iterator[int]:
+    """The descriptor of a private file, made if it is missing. Leaving frees any lock taken on it."""
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
-        fcntl.flock(descriptor, operation)
         yield descriptor
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def locked(path: Path, operation: int = fcntl.LOCK_EX) -> Iterator[int]:
+    with opened(path) as descriptor:
+        fcntl.flock(descriptor, operation)
+        yield descriptor
 
 
 def take_alone(descriptor: int) -> bool:

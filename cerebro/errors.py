@@ -1,0 +1,70 @@
+"""The ways in which Cerebro says no. Every surface shows the same code, message and field."""
+
+from collections.abc import Iterable
+from typing import Any
+
+
+class Refusal(Exception):
+    """A request that was not carried out. The message says what to do next."""
+
+    status = 400
+    code = "invalid"
+
+    def __init__(self, message: str, *, code: str = "", field: str | None = None, **details: Any) -> None:
+        super().__init__(message)
+        self.message = message
+        self.code = code or self.code
+        self.field = field
+        self.details = details
+
+    def body(self) -> dict[str, Any]:
+        return {"error": {"code": self.code, "message": self.message, "field": self.field, **self.details}}
+
+
+class Invalid(Refusal):
+    pass
+
+
+class Unauthenticated(Refusal):
+    status = 401
+    code = "unauthenticated"
+
+
+class Forbidden(Refusal):
+    status = 403
+    code = "forbidden"
+
+
+class NotFound(Refusal):
+    """Also what the caller may not read: the two must look the same."""
+
+    status = 404
+    code = "not_found"
+
+
+class Conflict(Refusal):
+    status = 409
+    code = "conflict"
+
+
+class TooLarge(Refusal):
+    status = 413
+    code = "too_large"
+
+
+class RateLimited(Refusal):
+    status = 429
+    code = "rate_limited"
+
+
+class Unavailable(Refusal):
+    status = 503
+    code = "unavailable"
+
+
+def suggestion(given: str, valid: Iterable[str]) -> str:
+    """A sentence, with a leading space, that names the valid choice nearest to `given`."""
+    from rapidfuzz import fuzz, process  # Slow to import, and the command line imports this module.
+
+    nearest = process.extractOne(given, list(valid), scorer=fuzz.ratio, processor=str.casefold)
+    return f" Did you mean '{nearest[0]}'?" if nearest else ""

@@ -11,7 +11,7 @@ from memories.statements import Statement, split
 
 PASSAGE_TOKENS = 220
 TITLE_TOKENS = 48
-TITLE_WEIGHT = 1
+TITLE_WEIGHT = 2
 
 # About what a subword tokenizer makes of a text, without depending on one model's vocabulary.
 _TOKEN = re.compile(r"[A-Z]?[a-z]{1,8}|\d\d?|\S")

@@ -1,10 +1,20 @@
-"""Choose the quotations that answer a query."""
+"""Choose the quotations that answer a query: whole statements, with what qualifies them."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memories.search.context import Surroundings
 from memories.search.scoring import is_relevant
-from memories.statements import split_around
+from memories.search.terms import terms
+
+MEMORIES_QUOTED = 3
+# A further memory is quoted only if it scores nearly as well as the first.
+RUNNER_UP_SHARE = 0.85
+SHORT_MEMORY = 400
+# The characters to aim for, from the first memory and from each further one.
+FIRST_LENGTH = 560
+FURTHER_LENGTH = 280
 
 
 class Hit(NamedTuple):
@@ -28,13 +38,55 @@ class Quotation(NamedTuple):
 
 
 def answer(weights: dict[str, float], hits: Sequence[Hit], max_chars: int) -> list[Quotation]:
-    """Return quotations in the order of the hits, or none when nothing relevant is stored."""
+    """Return quotations in the order of the hits, or none when nothing relevant is stored.
+
+    They fit `max_chars`, unless the best statement and its conditions alone are longer: to cut those
+    could invert their meaning, and to leave them out would say that nothing is stored.
+    """
     quotations: list[Quotation] = []
-    for index, hit in enumerate(hits[:3]):
-        near = split_around(hit.content, hit.start, hit.end, 500)
-        inside = [each for each in near if each.end > hit.start and each.start < hit.end]
-        if inside and is_relevant(hit.cosine, hit.coverage):
-            max_chars -= inside[-1].end - inside[0].start
-            if max_chars >= 0 or not quotations:
-                quotations.append(Quotation(index, inside[0].start, inside[-1].end))
+    for index, hit in enumerate(hits[:MEMORIES_QUOTED]):
+        if quotations and hit.score < RUNNER_UP_SHARE * hits[quotations[0].hit].score:
+            break
+        passage = terms(hit.title) + terms(hit.content[hit.start : hit.end])
+        if not is_relevant(hit.cosine, hit.coverage, weights, passage):
+            continue
+        length = FURTHER_LENGTH if quotations and len(hit.content) > SHORT_MEMORY else FIRST_LENGTH
+        spans = _excerpt(weights, hit, min(length, max_chars))
+        if not quotations or _length(spans) <= max_chars:
+            quotations += [Quotation(index, *span) for span in spans]
+            max_chars -= _length(spans)
     return quotations
+
+
+def _excerpt(weights: dict[str, float], hit: Hit, length: int) -> list[tuple[int, int]]:
+    """Return all of a memory that fits `length`, or else its best statements, each in its context."""
+    whole = [(len(hit.content) - len(hit.content.lstrip()), len(hit.content.rstrip()))]
+    if _length(whole) <= length:
+        return whole
+    near = Surroundings(hit.content, hit.start, hit.end)
+    chosen: set[int] = set()
+    for index in _best_first(weights, hit.title, near):
+        wider = chosen | near.context(index)
+        if chosen and _length(near.spans(wider)) > length:
+            break
+        chosen = wider
+    return near.spans(chosen)
+
+
+def _best_first(weights: dict[str, float], title: str, near: Surroundings) -> list[int]:
+    """Rank a passage's statements by the query words that they add to the title.
+
+    Among equals, those that follow the best come first. So when the title is the question, or only the
+    meaning matched, the passage is quoted from its beginning.
+    """
+    sought = weights.keys() - terms(title)
+    scores = {
+        index: math.fsum(weights[term] for term in sought.intersection(terms(near.texts[index])))
+        for index in near.inside
+    }
+    best = max(scores, key=scores.__getitem__, default=0)
+    return sorted(scores, key=lambda index: (-scores[index], index < best, abs(index - best)))
+
+
+def _length(spans: list[tuple[int, int]]) -> int:
+    return sum(end - start for start, end in spans)

@@ -1,13 +1,29 @@
-"""Score passages: BM25, its blend with cosine similarity, and what counts as relevant."""
+"""Score passages: BM25, its blend with cosine similarity, and what counts as relevant.
+
+`weights` is always the idf of each query term, in the query's order. `coverage` is the share of that
+weight which a passage holds. A cosine is NaN for a passage without a vector.
+"""
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-K1 = 1.2
+from memories.search.terms import identifier_terms
+
+K1 = 0.9
 B = 0.75
-VECTOR_SHARE = 0.6
+KEYWORD_GAIN = 0.35
+
+# These are cosines, for a model that gives unrelated texts about 0.
+RELATED = 0.15
+RELEVANT = 0.25
+RELEVANT_WITHOUT_WORDS = 0.56
+PHRASE_CREDIT = 0.1
+COST_OF_MISSING_IDF = 0.0275
+ASSUMED_WITH_ALL_WORDS = 0.7
 
 
 def idf(passage_count: int, matching: int) -> float:
@@ -25,17 +41,43 @@ def saturation(tf: NDArray[np.number], length: NDArray[np.number], mean_length: 
 def blend(
     cosine: NDArray[np.floating], keyword: NDArray[np.floating], weights: dict[str, float]
 ) -> NDArray[np.floating]:
-    """Return each candidate's score, from 0 to 1. `cosine` is NaN where there is no vector."""
-    words = keyword / (keyword.max(initial=0) or 1)
-    meaning = np.where(np.isnan(cosine), words, cosine.clip(0, 1) / np.nanmax(cosine, initial=1e-6))
-    return VECTOR_SHARE * meaning + (1 - VECTOR_SHARE) * words
+    """Return each candidate's score, from 0 to 1: its cosine, lifted by its BM25 score.
 
-
-def is_relevant(cosine: float, coverage: float) -> bool:
-    """Whether a passage is close enough to the query to be given as an answer."""
-    return coverage >= 0.4 if math.isnan(cosine) else cosine + coverage / 2 >= 0.5
+    Keywords fill the room that the best cosine leaves below 1, so the balance holds for a model whose
+    cosines are all high. Only the best of each side is consulted, so weak candidates change no score.
+    """
+    best = float(np.nanmax(cosine, initial=0))
+    # Until it is embedded, a passage is taken to be as close in meaning as it is in words.
+    meaning = np.where(np.isnan(cosine), best * keyword / (keyword.max(initial=0) or 1), cosine)
+    words = np.tanh(KEYWORD_GAIN * keyword / (math.hypot(*weights.values()) or 1))
+    # A model can hardly tell INC-2041 from INC-2014, so identifiers hand the decision to the keywords.
+    exact = _share(identifier_terms(weights), weights)
+    scores: NDArray[np.floating] = (1 - exact) * (meaning + (1 - best) * words) + exact * words
+    return scores.clip(0, 1)
 
 
 def is_related(cosine: float, coverage: float) -> bool:
     """Whether a passage has anything to do with the query."""
-    return coverage > 0 or cosine >= 0.15
+    return coverage > 0 or cosine >= RELATED
+
+
+def is_relevant(cosine: float, coverage: float, weights: dict[str, float], passage: Sequence[str]) -> bool:
+    """Whether a passage, given as its terms in order, is close enough to the query to be an answer.
+
+    The more telling the query's words that it lacks, the closer in meaning it must be. In a small
+    store no word is telling and chance matches are few, so the bar is low.
+    """
+    missing = weights.keys() - passage
+    if weights and not missing:
+        return True
+    if _share(identifier_terms(weights) & missing, weights) > 0.5:
+        return False
+    if math.isnan(cosine):
+        cosine = ASSUMED_WITH_ALL_WORDS * (len(weights) - len(missing)) / (len(weights) or 1)
+    shares_phrase = not set(pairwise(weights)).isdisjoint(pairwise(passage))
+    specificity = min(COST_OF_MISSING_IDF * math.hypot(*weights.values()), RELEVANT_WITHOUT_WORDS - RELEVANT)
+    return cosine + PHRASE_CREDIT * shares_phrase >= RELEVANT + specificity * (1 - coverage)
+
+
+def _share(some: set[str], weights: dict[str, float]) -> float:
+    return sum(weights.get(term, 0) for term in some) / (sum(weights.values()) or 1)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -30,6 +31,7 @@ _UNSPACED = (
 _WORD = rf"(?:[^\W_{_UNSPACED}][{_MARKS}]*)+"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_WORD}(?:[-_./:@]{{1,2}}{_WORD})*(?:\+\+|#(?!\w))?)")
 _JOINER = re.compile(r"[-_./:@+#]+")
+_IDENTIFIER = re.compile(r"[^\W\d]\d*[-.]\d|\d\.\d+\.\d|\w_\w|\w\w\.[a-z]{2}|/.+/")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CLITIC = re.compile(r"(?<=\w)(?:'(?:s|d|m|re|ve|ll))\b|\b[a-z]{2,6}n't\b", re.I)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
@@ -66,6 +68,12 @@ def query_terms(text: str) -> list[str]:
     words = text.split()
     capitals_mean_nothing = len(words) > 3 and not any(word[0].islower() for word in words)
     return list(dict.fromkeys(terms(text.lower() if capitals_mean_nothing else text)))
+
+
+def identifier_terms(query: Iterable[str]) -> set[str]:
+    """Return the terms that name one exact thing (`inc-2041`, `v1.30`, `max_size`), with their numbers."""
+    whole = {term for term in query if _IDENTIFIER.search(term)}
+    return whole.union(part for term in whole for part in _JOINER.split(term) if part.isdigit())
 
 
 def _is_name(chunk: str, previous: str) -> bool:

@@ -1,0 +1,147 @@
+"""What an actor may do, read afresh for every request and every action. Nothing here is cached."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db import models
+from django.db.models import Q, QuerySet, Value
+from django.utils import timezone
+
+from cerebro.errors import Forbidden, NotFound, suggestion
+from domains.actors import Actor
+from domains.models import GLOBAL, Domain, Grant, Membership, Role, RoleAssignment, Scope, TeamGrant, User
+from domains.models.revocable import live
+from ledger.sql import prepared
+
+
+class Place(NamedTuple):
+    """A domain that the actor can see."""
+
+    id: str
+    slug: str
+    name: str
+    former_slugs: list[str]
+
+
+class Held(NamedTuple):
+    """A scope that the actor holds, directly or through a team."""
+
+    scope: Scope
+    expires_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Reach:
+    """An actor's rights at one instant. Every read and every action starts from one."""
+
+    actor: Actor
+    now: datetime
+    organization_id: str
+    user_id: str
+    roles: frozenset[Role]
+    places: dict[str, Place]
+    held: dict[str, list[Held]]
+    # Domains whose shared memory the actor reads, and those in which they decide as a person.
+    readable_ids: list[str]
+    governed_ids: list[str]
+
+    def holds(self, scope: Scope, domain_id: str) -> bool:
+        return any(held.scope.includes(scope) for held in self.held.get(domain_id, ()))
+
+    def scope_in(self, domain_id: str) -> Scope | None:
+        return next((scope for scope in reversed(Scope) if self.holds(scope, domain_id)), None)
+
+    def governs(self, domain_id: str) -> bool:
+        """Whether this is a person who stewards the domain, or compliance."""
+        return domain_id in self.governed_ids
+
+    @property
+    def administers(self) -> bool:
+        return self.actor.is_operator or Role.ADMINISTRATOR in self.roles
+
+    @property
+    def global_id(self) -> str:
+        return next(place.id for place in self.places.values() if place.slug == GLOBAL)
+
+    def place(self, name: str, field: str = "domain") -> Place:
+        """The domain with this slug, former slug or name, in any letter case."""
+        wanted = name.strip().casefold()
+        for place in self.places.values():
+            if wanted in (place.slug, place.name.casefold(), *place.former_slugs):
+                return place
+        nearest = suggestion(name, (place.slug for place in self.places.values()))
+        raise NotFound(
+            f"You have no domain '{name}'.{nearest} `init` lists yours.", code="unknown_domain", field=field
+        )
+
+    def require(self, scope: Scope, domain_id: str, field: str | None = "domain") -> None:
+        if not self.holds(scope, domain_id):
+            slug = self.places[domain_id].slug
+            raise Forbidden(f"This needs the scope {scope} in '{slug}'. Ask a steward of it.", field=field)
+
+    def require_administrator(self) -> None:
+        if not self.administers:
+            raise Forbidden("Only an administrator can do this.")
+
+
+@prepared
+def _granted(organization_id: str, user_id: str, now: datetime) -> QuerySet[Any, tuple[Any, ...]]:
+    columns = [*(f"content_object__{name}" for name in Place._fields), "permission__codename", "expires_at"]
+    teams = Membership.objects.filter(live(now), user=user_id).values("team")
+    direct = Grant.objects.filter(live(now), user=user_id)
+    by_team = TeamGrant.objects.filter(live(now), group__in=teams)
+    for_everyone = Domain.objects.filter(organization=organization_id, slug=GLOBAL).values_list(
+        *Place._fields, Value(Scope.READ_ONLY.value), Value(None, models.DateTimeField())
+    )
+    return for_everyone.union(direct.values_list(*columns), by_team.values_list(*columns), all=True)
+
+
+def reach_of(actor: Actor) -> Reach:
+    now = timezone.now()
+    places: dict[str, Place] = {}
+    held: dict[str, list[Held]] = {}
+    for *domain, scope, expires_at in _granted(actor.organization_id, actor.user_id, now):
+        place = places[domain[0]] = Place(*domain)
+        held.setdefault(place.id, []).append(Held(Scope(scope), expires_at))
+    readable = set(held)
+    governed = {pk for pk in held if actor.is_person and any(h.scope == Scope.STEWARD for h in held[pk])}
+
+    assignments = RoleAssignment.objects.filter(live(now), user=actor.user) if actor.uses_roles else ()
+    roles = frozenset(Role(assignment.role) for assignment in assignments)
+    if roles or actor.is_operator:
+        domains = Domain.objects.filter(organization=actor.organization).values_list(*Place._fields)
+        everywhere = {domain[0]: Place(*domain) for domain in domains}
+        for assignment in assignments:
+            if assignment.role != Role.ADMINISTRATOR:
+                readable.update([assignment.domain_id] if assignment.domain_id else everywhere)
+        if Role.COMPLIANCE in roles:
+            governed.update(everywhere)
+        sees_all = actor.is_operator or Role.ADMINISTRATOR in roles
+        places = everywhere if sees_all else {pk: everywhere[pk] for pk in readable}
+    return Reach(
+        actor, now, actor.organization_id, actor.user_id, roles, places, held, list(readable), list(governed)
+    )
+
+
+def visible_domains(reach: Reach) -> QuerySet[Domain]:
+    return Domain.objects.filter(pk__in=list(reach.places))
+
+
+def grants_visible_to(reach: Reach) -> Q:
+    """Matches grants, and their history: those who can see a domain can see who else is in it."""
+    return Q(content_object__in=list(reach.places))
+
+
+def colleagues(reach: Reach) -> QuerySet[User]:
+    return User.objects.filter(organization=reach.organization_id)
+
+
+def colleague(reach: Reach, name: str) -> User:
+    if user := colleagues(reach).filter(username__iexact=name.strip()).first():
+        return user
+    raise NotFound(
+        f"Your organization has no person or agent '{name}'. Check the name, or ask an administrator.",
+        code="unknown_user",
+        field="user",
+    )

@@ -1,0 +1,81 @@
+from django.contrib.auth.tokens import default_token_generator
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+
+from cerebro.errors import Conflict, Forbidden, Invalid
+from domains.access import reach_of
+from domains.actions.checks import lock_organization, locked, validate
+from domains.actors import Actor
+from domains.models import User
+from ledger.events import Event
+from ledger.unit import unit_of_work
+
+
+def add_user(actor: Actor, username: str, *, is_agent: bool, full_name: str = "", email: str = "") -> User:
+    with unit_of_work(actor) as unit:
+        reach = reach_of(actor)
+        reach.require_administrator()
+        user = User(
+            organization=lock_organization(reach),
+            username=User.normalize_username(username),
+            is_agent=is_agent,
+            full_name=full_name,
+            email=email,
+        )
+        user.set_unusable_password()
+        validate(user)
+        if User.objects.filter(username__iexact=user.username).exists():
+            raise Conflict(f"The name '{username}' is taken. Choose another.", field="username")
+        unit.record(Event.USER_ADDED, user)
+    return user
+
+
+def change_user(actor: Actor, user: User, *, full_name: str, email: str) -> User:
+    with unit_of_work(actor) as unit:
+        reach = reach_of(actor)
+        if not (actor.is_person and actor.user == user):
+            reach.require_administrator()
+        user = locked(reach, user)
+        user.full_name, user.email = full_name, email
+        validate(user)
+        unit.record(Event.USER_CHANGED, user)
+    return user
+
+
+def set_active(actor: Actor, user: User, active: bool, *, reason: str = "") -> User:
+    """An inactive user's tokens and sessions stop working at once. Their memories and history stay."""
+    with unit_of_work(actor) as unit:
+        reach = reach_of(actor)
+        reach.require_administrator()
+        if user == actor.user:
+            raise Forbidden("You cannot deactivate yourself. Ask another administrator.")
+        user = locked(reach, user)
+        if user.is_active != active:
+            user.is_active = active
+            unit.record(Event.USER_REACTIVATED if active else Event.USER_DEACTIVATED, user, reason=reason)
+    return user
+
+
+def issue_sign_in_path(actor: Actor, user: User) -> str:
+    """The path of a link at which a person sets a password. Setting one uses the link up."""
+    with unit_of_work(actor) as unit:
+        reach = reach_of(actor)
+        reach.require_administrator()
+        user = locked(reach, user)
+        if user.is_agent or not user.is_active:
+            raise Invalid(f"Only an active person signs in, and '{user}' is not one. Agents use tokens.")
+        # Otherwise an administrator could sign in as anyone, and read what they were never granted.
+        if user.has_usable_password() and not actor.is_operator:
+            raise Forbidden(f"'{user}' has a password. The operator can reset it with `cerebro login {user}`.")
+        unit.note(Event.SIGN_IN_LINK_ISSUED, user)
+    return reverse("sign-in", args=[urlsafe_base64_encode(user.pk.encode()), default_token_generator.make_token(user)])
+
+
+def set_own_password(actor: Actor, password: str) -> User:
+    with unit_of_work(actor) as unit:
+        if not (actor.user and actor.is_person):
+            raise Forbidden("Only a person has a password.")
+        user = locked(reach_of(actor), actor.user)
+        user.set_password(password)
+        unit.record(Event.PASSWORD_SET, user)
+    return user

@@ -1,0 +1,81 @@
+"""Who acts, with which credential and through which channel."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from cerebro.errors import Unauthenticated
+from domains.models import Organization, Token, User
+from domains.models.revocable import live
+from ledger.events import Channel
+from ledger.sql import prepared
+from ledger.tenancy import tenant
+
+
+@dataclass(frozen=True)
+class Actor:
+    organization: Organization
+    channel: Channel
+    user: User | None = None
+    credential_id: str = ""
+    # Roles count in the admin and the governance endpoints. The agent verbs answer by grants alone.
+    uses_roles: bool = False
+
+    @classmethod
+    def operator(cls, organization: Organization) -> "Actor":
+        """Whoever runs commands on the server. They manage access, as an administrator does."""
+        return cls(organization, Channel.COMMAND)
+
+    @classmethod
+    def worker(cls, organization: Organization) -> "Actor":
+        return cls(organization, Channel.WORKER)
+
+    @classmethod
+    def signed_in(cls, user: User) -> "Actor":
+        return cls(user.organization, Channel.ADMIN, user).with_roles()
+
+    def with_roles(self) -> "Actor":
+        return replace(self, uses_roles=self.is_person)
+
+    @property
+    def organization_id(self) -> str:
+        return self.organization.pk
+
+    @property
+    def user_id(self) -> str:
+        return self.user.pk if self.user else ""
+
+    @property
+    def is_person(self) -> bool:
+        """A person's token in an agent's hands, as over MCP, does not make the agent a person."""
+        return bool(self.user and not self.user.is_agent and self.channel in (Channel.ADMIN, Channel.REST))
+
+    @property
+    def is_operator(self) -> bool:
+        return self.user is None and self.channel == Channel.COMMAND
+
+
+@contextmanager
+def acting(actor: Actor) -> Iterator[None]:
+    """Serve one request in its organization's transaction and time zone."""
+    with tenant(actor.organization_id), timezone.override(actor.organization.zone):
+        yield
+
+
+@prepared
+def _live_token(digest: str, now: datetime) -> QuerySet[Token]:
+    return Token.objects.filter(live(now), digest=digest, user__is_active=True).select_related("user__organization")
+
+
+def authenticate(authorization: str, channel: Channel) -> Actor:
+    """The actor behind an HTTP Authorization header."""
+    scheme, _, secret = authorization.strip().partition(" ")
+    if scheme.lower() != "bearer":
+        raise Unauthenticated("Send a token in the header 'Authorization: Bearer TOKEN'.")
+    for token in _live_token(Token.digest_of(secret.strip()), timezone.now()):
+        return Actor(token.user.organization, channel, token.user, token.pk)
+    raise Unauthenticated("This token is unknown, expired or revoked. Ask an administrator for a new one.")

@@ -1,0 +1,34 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db import transaction
+
+from domains.actions.roles import give_role
+from domains.actions.users import add_user
+from domains.actors import Actor, acting
+from domains.bootstrap import DEFAULT_ORGANIZATION, organization_named
+from domains.management.base import OperatorCommand
+from domains.models import Role
+
+
+class Command(OperatorCommand):
+    help = "Add a person or an agent."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument("--agent", action="store_true", help="add an agent, not a person")
+        parser.add_argument(
+            "--organization", default=DEFAULT_ORGANIZATION, metavar="SLUG", help="a new slug creates it"
+        )
+        parser.add_argument("--role", action="append", default=[], choices=Role.values, dest="roles")
+        parser.add_argument("--email", default="")
+
+    @transaction.atomic
+    def handle(self, name: str, agent: bool, organization: str, roles: list[str], email: str, **_: Any) -> None:
+        operator = Actor.operator(organization_named(organization))
+        with acting(operator):
+            user = add_user(operator, name, is_agent=agent, email=email)
+            for role in dict.fromkeys(roles):
+                give_role(operator, user, Role(role))
+        next_step = f"cerebro {'token' if agent else 'login'} {user}"
+        self.stdout.write(f"Added {user} to {operator.organization.slug}. Next: {next_step}")

@@ -1,0 +1,35 @@
+import time
+from typing import Any
+
+from django_q.brokers.orm import ORM
+from django_q.tasks import async_task
+
+from ledger import followers
+
+# How long a queued task gets to move its cursor before another is queued.
+PATIENCE_SECONDS = 3
+
+
+class LedgerBroker(ORM):  # type: ignore[misc]
+    """django-q2's database queue, which also queues a task for each follower that has fallen behind.
+
+    So a write queues nothing itself, and no crash can come between a change and the work that it needs.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.queued_at: dict[tuple[str, str, int], float] = {}
+
+    def dequeue(self) -> Any:
+        if not self.queue_size():
+            self._queue_followers()
+        return super().dequeue()
+
+    def _queue_followers(self) -> None:
+        now = time.monotonic()
+        self.queued_at = {key: at for key, at in self.queued_at.items() if now - at < PATIENCE_SECONDS}
+        followers.create_cursors()
+        for position in followers.lagging():
+            if position not in self.queued_at:
+                self.queued_at[position] = now
+                async_task("ledger.followers.catch_up", *position[:2], broker=self)

@@ -1,0 +1,60 @@
+"""The closed lists of names that entries use. Stored ledgers hold these values: add, never rename."""
+
+from django.db import models
+
+
+class Channel(models.TextChoices):
+    ADMIN = "admin"
+    REST = "rest", "REST"
+    MCP = "mcp", "MCP"
+    COMMAND = "command"
+    WORKER = "worker"
+
+
+class Operation(models.TextChoices):
+    """What a change did to a memory."""
+
+    PUT = "put"
+    PUT_IF = "put_if"
+    MOVE = "move"
+    DELETE = "delete"
+
+
+class Event(models.TextChoices):
+    ORGANIZATION_CREATED = "organization.created"
+    ORGANIZATION_CHANGED = "organization.changed"
+    USER_ADDED = "user.added"
+    USER_CHANGED = "user.changed"
+    USER_DEACTIVATED = "user.deactivated"
+    USER_REACTIVATED = "user.reactivated"
+    SIGN_IN_LINK_ISSUED = "user.sign_in_link_issued"
+    PASSWORD_SET = "user.password_set"
+    ROLE_GIVEN = "role.given"
+    ROLE_REVOKED = "role.revoked"
+    TOKEN_ISSUED = "token.issued"
+    TOKEN_REVOKED = "token.revoked"
+    TEAM_CREATED = "team.created"
+    TEAM_JOINED = "team.joined"
+    TEAM_LEFT = "team.left"
+    DOMAIN_CREATED = "domain.created"
+    DOMAIN_CHANGED = "domain.changed"
+    GRANT_GIVEN = "grant.given"
+    GRANT_CHANGED = "grant.changed"
+    GRANT_REVOKED = "grant.revoked"
+    TYPE_ADDED = "type.added"
+    MEMORY_SAVED = "memory.saved", "Saved"
+    MEMORY_CHANGED = "memory.changed", "Corrected"
+    MEMORY_MOVED = "memory.moved", "Moved"
+    MEMORY_APPROVED = "memory.approved", "Approved"
+    MEMORY_REJECTED = "memory.rejected", "Rejected"
+    MEMORY_RETIRED = "memory.retired", "Retired"
+    MEMORY_RESTORED = "memory.restored", "Restored"
+    MEMORY_SUPERSEDED = "memory.superseded", "Superseded"
+    MEMORY_EXPIRED = "memory.expired", "Expired"
+    PRECONDITION_FAILED = "memory.precondition_failed"
+
+
+# Access can be taken back even while the store is frozen.
+REVOCATIONS = frozenset(
+    {Event.USER_DEACTIVATED, Event.ROLE_REVOKED, Event.TOKEN_REVOKED, Event.TEAM_LEFT, Event.GRANT_REVOKED}
+)

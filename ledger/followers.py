@@ -1,0 +1,87 @@
+"""Background work that reacts to changes by reading the ledger in order.
+
+The ledger is the queue. A follower's cursor moves in the transaction of its work, so a killed worker loses
+nothing, and a task that runs twice does nothing the second time.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F, OuterRef, Subquery
+
+from ledger.models import Cursor, Entry, Ledger
+from ledger.tenancy import tenant
+
+logger = logging.getLogger(__name__)
+
+# After this long a task ends, so that other organizations and other tasks get their turn.
+TURN_SECONDS = 20
+
+
+class NotNow(Exception):
+    """A follower lacks something that it needs. Its cursor stays where it is."""
+
+
+@dataclass(frozen=True)
+class Follower:
+    name: str
+    # Given the next entries, deals with the first so many of them (at least one) and returns how many.
+    handle: Callable[[Sequence[Entry]], int]
+    batch: int
+
+
+_followers: dict[str, Follower] = {}
+
+
+def register(follower: Follower) -> None:
+    _followers[follower.name] = follower
+
+
+def backlog(ledger: Ledger) -> int:
+    """How many entries the slowest follower has yet to deal with."""
+    cursors = dict(Cursor.objects.filter(organization_id=ledger.pk).values_list("follower", "seq"))
+    return max(0, *(ledger.seq - cursors.get(name, 0) for name in _followers))
+
+
+def create_cursors() -> None:
+    """Give each follower a cursor on every ledger that it has not seen yet."""
+    for name in _followers:
+        known = Cursor.objects.filter(follower=name).values("organization_id")
+        unseen = Ledger.objects.exclude(pk__in=known).values_list("pk", flat=True)
+        Cursor.objects.bulk_create(
+            [Cursor(organization_id=pk, follower=name) for pk in unseen], ignore_conflicts=True
+        )
+
+
+def lagging() -> list[tuple[str, str, int]]:
+    """The follower, organization and position of each cursor that is behind and that nobody is working on."""
+    end = Subquery(Ledger.objects.filter(pk=OuterRef("organization_id")).values("seq"))
+    behind = Cursor.objects.alias(end=end).filter(follower__in=_followers, seq__lt=F("end"))
+    with transaction.atomic():
+        return list(behind.select_for_update(skip_locked=True).values_list("follower", "organization_id", "seq"))
+
+
+def catch_up(name: str, organization_id: str) -> None:
+    """The task: take one follower towards the end of one ledger."""
+    deadline = time.monotonic() + TURN_SECONDS
+    try:
+        while _advance(_followers[name], organization_id) and time.monotonic() < deadline:
+            pass
+    except NotNow as reason:
+        logger.debug("The %s follower waits: %s", name, reason)
+
+
+def _advance(follower: Follower, organization_id: str) -> bool:
+    with tenant(organization_id):
+        cursors = Cursor.objects.filter(organization_id=organization_id, follower=follower.name)
+        cursor = cursors.select_for_update(skip_locked=True).first()
+        if cursor is None:
+            return False
+        unread = Entry.objects.filter(organization_id=organization_id, seq__gt=cursor.seq).order_by("seq")
+        entries = list(unread[: follower.batch])
+        if entries:
+            cursors.update(seq=cursor.seq + follower.handle(entries))
+    return bool(entries)

@@ -1,0 +1,150 @@
+"""Statements that every request runs, compiled once and prepared on the server.
+
+The ORM takes several times longer to compile such a statement than PostgreSQL takes to run it. These helpers
+keep the queryset or the model as the only definition, and pay for compiling it once per process.
+"""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cache, wraps
+from operator import attrgetter
+from types import SimpleNamespace
+from typing import Any, ParamSpec, TypeVar
+
+import psycopg
+from django.db import connection, connections, models
+from django.db.models import QuerySet
+from django.db.models.query import ModelIterable, get_related_populators
+
+__all__ = ["AnyOf", "QuerySet", "insert", "prepared", "run", "save"]
+
+P = ParamSpec("P")
+Row = TypeVar("Row")
+
+
+def _cursor() -> Any:
+    """A cursor that binds on the server, wrapped as Django's own are, so errors and query counts agree."""
+    connection.ensure_connection()
+    cursor: Any = psycopg.Cursor(connection.connection)
+    return connection.make_debug_cursor(cursor) if connection.queries_logged else connection.make_cursor(cursor)
+
+
+def run(statement: str, params: Sequence[Any] | dict[str, Any] = ()) -> list[Any]:
+    with _cursor() as cursor:
+        cursor.execute(statement, params)
+        return cursor.fetchall() if cursor.cursor.pgresult.nfields else []
+
+
+class AnyOf(models.Lookup):  # type: ignore[type-arg]
+    """`column = ANY(list)`. Unlike `IN`, its SQL is the same for a list of any length."""
+
+    prepare_rhs = False
+
+    def __init__(self, column: str, values: Sequence[Any]) -> None:
+        super().__init__(models.F(column), values)
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, params = self.process_lhs(compiler, connection)
+        return f"{column} = ANY(%s)", (*params, self.rhs)
+
+
+class _Argument(models.Expression):
+    """Stands for an argument while a queryset is compiled."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(output_field=models.Field())
+        self.path = path
+        self.read = attrgetter(path)
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        return "%s", (self,)
+
+
+def _stand_in(name: str, value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        return SimpleNamespace(**{f.name: _Argument(f"{name}.{f.name}") for f in dataclasses.fields(value)})
+    return _Argument(name)
+
+
+class _Compiled:
+    def __init__(self, queryset: QuerySet[Any, Any]) -> None:
+        self.model = queryset.model if queryset._iterable_class is ModelIterable else None
+        self.compiler: Any = queryset.query.get_compiler(queryset.db)
+        self.statement, self.params = self.compiler.as_sql()
+        self.converters = self.compiler.get_converters([column for column, *_ in self.compiler.select])
+        if self.model:
+            self.own = self.compiler.klass_info["select_fields"]
+            self.names = [self.compiler.select[index][0].target.attname for index in self.own]
+            self.related = get_related_populators(self.compiler.klass_info, self.compiler.select, queryset.db)
+
+    def fetch(self, arguments: SimpleNamespace) -> list[Any]:
+        rows = run(self.statement, [p.read(arguments) if isinstance(p, _Argument) else p for p in self.params])
+        if self.converters:
+            rows = list(self.compiler.apply_converters(rows, self.converters))
+        return [self._instance(row) for row in rows] if self.model else rows
+
+    def _instance(self, row: Sequence[Any]) -> models.Model:
+        assert self.model
+        instance: models.Model = self.model.from_db("default", self.names, row[self.own[0] : self.own[-1] + 1])
+        for populator in self.related:
+            populator.populate(row, instance)
+        for name, index in self.compiler.annotation_col_map.items():
+            setattr(instance, name, row[index])
+        return instance
+
+
+def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
+    """Turn a function that builds a queryset of models or tuples into one that returns its rows.
+
+    `build` runs once, with stand-ins for its arguments (and for the fields of those that are dataclasses).
+    It may pass them to filters and to `AnyOf`, but must not look at their values.
+    """
+    names = list(inspect.signature(build).parameters)
+    compiled: _Compiled | None = None
+
+    @wraps(build)
+    def fetch(*args: P.args, **kwargs: P.kwargs) -> list[Row]:
+        nonlocal compiled
+        arguments = dict(zip(names, args, strict=False), **kwargs)
+        if compiled is None:
+            stand_ins = {name: _stand_in(name, value) for name, value in arguments.items()}
+            compiled = _Compiled(build(**stand_ins))  # type: ignore[call-arg]
+        return compiled.fetch(SimpleNamespace(**arguments))
+
+    return fetch
+
+
+@cache
+def _written_fields(model: type[models.Model]) -> list[Any]:
+    return [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+
+
+@cache
+def _insert_statement(model: type[models.Model]) -> str:
+    columns = [f'"{field.column}"' for field in _written_fields(model)]
+    return f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
+
+
+def _values(instance: models.Model) -> list[Any]:
+    database = connections["default"]
+    return [f.get_db_prep_save(getattr(instance, f.attname), database) for f in _written_fields(type(instance))]
+
+
+def insert(instances: Sequence[models.Model]) -> None:
+    """Like `bulk_create` of one model's instances, without reading generated ids back."""
+    statement = _insert_statement(type(instances[0]))
+    if len(instances) == 1:
+        run(statement, _values(instances[0]))
+    else:
+        with _cursor() as cursor:
+            cursor.executemany(statement, [_values(instance) for instance in instances])
+
+
+def save(instance: models.Model) -> None:
+    """Like `Model.save`, and quick for a new row that brings its own id."""
+    if instance._state.adding and instance.pk:
+        insert([instance])
+        instance._state.adding, instance._state.db = False, "default"
+    else:
+        instance.save()

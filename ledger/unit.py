@@ -1,0 +1,147 @@
+"""The unit of work: the one way for a change, its version and its ledger entry to commit together."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import datetime
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.utils import timezone
+
+from cerebro.errors import Refusal, Unavailable
+from ledger import chain, sql
+from ledger.actors import Attributed
+from ledger.events import REVOCATIONS, Event
+from ledger.history import Recorded
+from ledger.models import Entry, Ledger
+
+T = TypeVar("T")
+
+_current: ContextVar["Unit | None"] = ContextVar("unit_of_work", default=None)
+
+
+class Unit:
+    def __init__(self, actor: Attributed) -> None:
+        self.actor = actor
+        self._changes: list[tuple[Entry, Any]] = []
+        self._deferred: list[tuple[Callable[[list[Any]], None], Any]] = []
+
+    def record(
+        self,
+        event: Event,
+        subject: Recorded,
+        *,
+        reason: str = "",
+        operation: str = "",
+        at: datetime | None = None,
+    ) -> Entry:
+        """Save `subject`, and queue its version and entry. The entry gets its `seq` and `chain` at commit."""
+        history_type = "+" if subject._state.adding else "~"
+        sql.save(subject)
+        salt = secrets.token_hex(32)
+        entry = self._entry(event, str(subject.pk), subject.ledger_state(), operation, at or timezone.now())
+        entry.commitment = subject.commitment(reason, salt)
+        version = subject.history.model(
+            **subject.recorded_values(),
+            history_type=history_type,
+            history_date=entry.at,
+            history_user_id=self.actor.user_id or None,
+            history_change_reason=reason,
+            salt=salt,
+            event=event,
+            channel=self.actor.channel,
+        )
+        self._changes.append((entry, version))
+        return entry
+
+    def note(self, event: Event, subject: Recorded, *, operation: str = "") -> None:
+        """Queue an entry for something that left the record's state as it was."""
+        self._changes.append((self._entry(event, str(subject.pk), {}, operation, timezone.now()), None))
+
+    def before_commit(self, work: Callable[[list[T]], None], item: T) -> None:
+        """Call `work` once with all the items given for it, before the ledger is locked."""
+        self._deferred.append((work, item))
+
+    def _entry(self, event: Event, subject: str, state: dict[str, Any], operation: str, at: datetime) -> Entry:
+        return Entry(
+            organization_id=self.actor.organization_id,
+            user_id=self.actor.user_id,
+            credential_id=self.actor.credential_id,
+            channel=self.actor.channel,
+            event=event,
+            subject=subject,
+            state=state,
+            operation=operation,
+            at=at,
+        )
+
+    @contextmanager
+    def _step(self) -> Iterator[None]:
+        """One action. If it fails, all that it did is undone, but a failed precondition stays on record."""
+        changes, deferred = len(self._changes), len(self._deferred)
+        try:
+            with transaction.atomic():
+                yield
+        except BaseException:
+            undone = self._changes[changes:]
+            self._changes[changes:] = [c for c in undone if c[0].event == Event.PRECONDITION_FAILED]
+            del self._deferred[deferred:]
+            raise
+
+    def _flush(self) -> None:
+        for work, items in _grouped(self._deferred):
+            work(items)
+        if not self._changes:
+            return
+        ledger = _locked_ledger(self.actor.organization_id)[0]
+        entries = [entry for entry, _ in self._changes]
+        if ledger.state != Ledger.State.READY and any(entry.event not in REVOCATIONS for entry in entries):
+            raise Unavailable("The store is frozen and takes no writes. Tell its operator.", code="frozen_store")
+        for entry, version in self._changes:
+            ledger.seq = entry.seq = ledger.seq + 1
+            ledger.chain = entry.chain = chain.link(entry.document(), ledger.chain)
+            if version is not None:
+                version.ledger_seq = entry.seq
+        sql.insert(entries)
+        for _, versions in _grouped([(type(v), v) for _, v in self._changes if v is not None]):
+            sql.insert(versions)
+        sql.save(ledger)
+
+
+@sql.prepared
+def _locked_ledger(organization_id: str) -> "sql.QuerySet[Ledger]":
+    return Ledger.objects.filter(pk=organization_id).select_for_update()
+
+
+def _grouped(pairs: list[tuple[T, Any]]) -> list[tuple[T, list[Any]]]:
+    groups = defaultdict(list)
+    for key, item in pairs:
+        groups[key].append(item)
+    return list(groups.items())
+
+
+@contextmanager
+def unit_of_work(actor: Attributed) -> Iterator[Unit]:
+    """Run an action. Actions called inside it join its unit, so the ledger is locked once, at the very end."""
+    if unit := _current.get():
+        if unit.actor != actor:
+            raise ValueError("A unit of work has one actor.")
+        with unit._step():
+            yield unit
+        return
+
+    unit = Unit(actor)
+    token = _current.set(unit)
+    try:
+        with unit._step():
+            yield unit
+            unit._flush()
+    except Refusal:
+        with transaction.atomic():
+            unit._flush()
+        raise
+    finally:
+        _current.reset(token)

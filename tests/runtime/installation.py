@@ -1,0 +1,147 @@
+"""A real installation in a folder of its own, driven through its commands as an operator would."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+
+MANAGE = str(Path(__file__).parents[2] / "manage.py")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "Waited in vain."
+        time.sleep(0.1)
+    return result
+
+
+def living_processes():
+    """The parent and command line of each process, by its id."""
+    table = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,stat=,args="], text=True)
+    rows = (line.split(maxsplit=3) for line in table.splitlines())
+    return {int(pid): (int(parent), command) for pid, parent, state, command in rows if state[0] != "Z"}
+
+
+def family_of(pid):
+    processes, family = living_processes(), [pid]
+    for member in family:
+        family += [child for child, (parent, _) in processes.items() if parent == member]
+    return set(family)
+
+
+@contextmanager
+def new_installation(name="data", **variables):
+    # Not pytest's own temporary folder: under root, the database's user cannot enter that.
+    folder = Path(tempfile.mkdtemp(prefix="cerebro-", dir="/tmp"))
+    folder.chmod(0o711)
+    installation = Installation(folder / name, variables)
+    try:
+        yield installation
+    finally:
+        installation.stop()
+        shutil.rmtree(folder)
+
+
+class Installation:
+    def __init__(self, home, variables):
+        self.home = home
+        self.environment = {key: value for key, value in os.environ.items() if key != "DATABASE_URL"}
+        self.environment |= {"CEREBRO_HOME": str(home), **variables}
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.up = None
+        self.first_output = None
+
+    def spawn(self, *arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        return subprocess.Popen([sys.executable, MANAGE, *arguments], env=self.environment, text=True, **options)
+
+    def run(self, *arguments, text="", **variables):
+        return subprocess.run(
+            [sys.executable, MANAGE, *arguments],
+            env=self.environment | variables,
+            input=text,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+
+    def sql(self, statement, *arguments):
+        result = self.run("dbshell", "-XAtq", "-v", "ON_ERROR_STOP=1", *arguments, text=statement)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+    def start(self):
+        """Run `up`, and return all that it printed before it was ready."""
+        log = self.home.with_name("up.log")
+        with log.open("w") as output:
+            self.up = self.spawn("up", "--port", str(self.port), stdout=output, stderr=output)
+        wait_until(lambda: "Ctrl-C" in log.read_text() or self.up.poll() is not None, seconds=600)
+        assert self.up.poll() is None, log.read_text()
+        self.first_output = self.first_output or log.read_text()
+        return log.read_text()
+
+    def stop(self):
+        if self.up:
+            self.up.terminate()
+            self.up.wait(60)
+
+    def child(self, name):
+        """The process id of the `web`, `worker` or `postgres` that `up` started."""
+        for pid, (parent, command) in living_processes().items():
+            if parent == self.up.pid and re.search(rf"[ /]{name} -", command):
+                return pid
+        return None
+
+    @property
+    def database_is_running(self):
+        return (self.home / "database" / "cluster" / "postmaster.pid").exists()
+
+    @property
+    def mcp_configuration(self):
+        printed = re.search(r"^\{$.*^\}$", self.first_output, re.MULTILINE | re.DOTALL)[0]
+        return json.loads(printed)["mcpServers"]["cerebro"]
+
+    @property
+    def token(self):
+        return self.mcp_configuration["headers"]["Authorization"].removeprefix("Bearer ")
+
+    def request(self, path, payload=None):
+        response = httpx2.request(
+            "GET" if payload is None else "POST",
+            f"{self.url}/api/v1/{path}/",
+            json=payload,
+            headers=self.mcp_configuration["headers"],
+            timeout=60,
+        )
+        assert response.is_success, response.text
+        return response.json()
+
+    def answers(self):
+        try:
+            return httpx2.get(f"{self.url}/api/v1/status/", headers=self.mcp_configuration["headers"]).is_success
+        except httpx2.TransportError:
+            return False
+
+    def memory(self, title, content):
+        """A payload that the first agent may save."""
+        domain = re.search(r"can write to the domain (\w+)", self.first_output)[1]
+        return {"title": title, "content": content, "domain": domain, "knowledge_type_id": "Decision"}
+
+    def wait_for_worker(self):
+        wait_until(lambda: self.request("status")["backlog"] == 0)

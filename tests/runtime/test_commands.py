@@ -1,0 +1,67 @@
+import os
+import re
+import stat
+
+import pytest
+from django.core.management import get_commands
+
+from cerebro.cli import HELP
+from tests.runtime.installation import free_port, new_installation
+
+
+def test_help_imports_no_django(empty):
+    result = empty.run("--help", PYTHONPROFILEIMPORTTIME="1")
+    assert result.stdout.strip() == HELP
+    assert "cerebro.cli" in result.stderr
+    assert "django" not in result.stderr.replace("django_stubs", "")
+
+
+def test_help_lists_exactly_the_commands_of_the_product():
+    apps = {"cerebro_site", "api", "governance", "memories", "domains", "ledger"}
+    ours = {name for name, app in get_commands().items() if app in apps}
+    assert set(re.findall(r"^  (\w+) ", HELP, re.MULTILINE)) == ours | {"mcp"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [(["makemigrations", "--check", "--dry-run"], 0), (["token", "--help"], 0), (["tokn"], 1)],
+)
+def test_what_needs_no_database_makes_none(empty, arguments, status):
+    assert empty.run(*arguments).returncode == status
+    assert not (empty.home / "database").exists()
+
+
+def test_several_first_commands_share_one_database_and_the_last_stops_it():
+    with new_installation("too long, by far, for the path of a socket " * 3 + "é") as installation:
+        names = ["ana", "ben", "cleo"]
+        commands = [installation.spawn("adduser", name, "--agent") for name in names]
+        errors = "".join(command.communicate(timeout=120)[1] for command in commands)
+
+        assert [command.returncode for command in commands] == [0, 0, 0], errors
+        assert errors.count("Setting up") == 1
+        assert not installation.database_is_running
+        assert re.fullmatch(r"\S+\n", installation.run("token", "cleo").stdout)
+        assert stat.S_IMODE((installation.home / "secret-key").stat().st_mode) == 0o600
+
+
+def test_a_failed_download_says_what_to_do(empty):
+    result = empty.run(
+        "dbshell", CEREBRO_POSTGRES_FOLDER="", CEREBRO_CONDA_CHANNEL=f"http://127.0.0.1:{free_port()}/channel"
+    )
+    assert result.returncode == 1
+    assert "Could not download PostgreSQL" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_a_data_folder_that_cannot_be_made_is_named(empty):
+    empty.home.write_text("A file, not a folder.")
+    result = empty.run("check")
+    assert f"Cannot write to the data folder {empty.home.resolve()}" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root runs the database as another user.")
+def test_a_closed_parent_folder_is_reported_and_left_closed(empty):
+    empty.home.parent.chmod(0o700)
+    assert f"other users cannot enter {empty.home.parent}" in empty.run("dbshell").stderr
+    assert stat.S_IMODE(empty.home.parent.stat().st_mode) == 0o700

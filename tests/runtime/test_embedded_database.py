@@ -1,0 +1,35 @@
+import stat
+
+import pytest
+
+
+def test_it_is_durable_and_reachable_only_through_a_private_folder(cerebro):
+    shown = cerebro.sql("SHOW fsync; SHOW listen_addresses; SHOW server_encoding; SELECT upper('é')")
+    assert shown.splitlines() == ["on", "", "UTF8", "É"]
+    assert stat.S_IMODE((cerebro.home / "database").stat().st_mode) == 0o700
+
+
+def test_only_the_application_role_is_connected_while_serving(cerebro):
+    cerebro.request("init", {})
+    users = cerebro.sql(
+        "SELECT DISTINCT usename FROM pg_stat_activity WHERE datname = 'cerebro' AND pid <> pg_backend_pid()"
+    )
+    assert users == "cerebro_app"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["TRUNCATE django_q_ormq", "ALTER TABLE django_q_ormq DISABLE TRIGGER ALL", "CREATE TABLE mine ()"],
+)
+def test_the_application_role_can_change_rows_only(cerebro, statement):
+    result = cerebro.run("dbshell", "-U", "cerebro_app", "-c", statement)
+    assert result.returncode == 1
+    assert "permission denied" in result.stderr or "must be owner" in result.stderr
+
+
+def test_text_in_a_failed_statement_stays_out_of_the_log(cerebro):
+    result = cerebro.run("dbshell", "-c", "SELECT 'confidential'::integer")
+    log = (cerebro.home / "postgresql.log").read_text()
+    assert "confidential" in result.stderr
+    assert "ready to accept connections" in log
+    assert "confidential" not in log

@@ -1,0 +1,101 @@
+"""Recognize credentials in text, so that none is ever stored."""
+
+import re
+from typing import NamedTuple
+
+
+class _Format(NamedTuple):
+    """A pattern whose one group is the secret. It is tried only on text that holds `clue`."""
+
+    kind: str
+    clue: str
+    pattern: re.Pattern[str]
+
+
+def _token(kind: str, prefix: str, rest: str) -> _Format:
+    """Describe a token that opens a word with `prefix`."""
+    literal = re.escape(prefix)
+    return _Format(kind, prefix, re.compile(rf"{literal}(?<![A-Za-z0-9]{literal}){rest}", re.ASCII))
+
+
+# Repeats are bounded, or end the pattern, so that the time is linear in the text.
+_FORMATS = (
+    # Lines of a key may be indented, quoted, or joined by a written "\n", and may follow a few headers.
+    _Format(
+        "a private key",
+        "PRIVATE KEY",
+        re.compile(
+            r"BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{4}"
+            r"(?:(?!-{4} ?(?:BEGIN|END)).){0,300}?([A-Za-z0-9+/]{24,})",
+            re.S,
+        ),
+    ),
+    _token(
+        "a private key",
+        "PuTTY-User-Key-File-",
+        r"(?:(?!PuTTY-)(?s:.)){0,2000}?Private-Lines: \d+\s+(\S{20,})",
+    ),
+    _token("a private key", "AGE-SECRET-KEY-1", r"([A-Z0-9]{58})"),
+    _token("an AWS access key", "AKIA", r"([A-Z0-9]{16})\b"),
+    _token("an AWS access key", "ASIA", r"([A-Z0-9]{16})\b"),
+    *(
+        _Format("an AWS secret key", clue, re.compile(rf"{clue}[\s\"':=]{{1,8}}([A-Za-z0-9+/]{{40}})(?!\w)"))
+        for clue in ("secret_access_key", "SECRET_ACCESS_KEY", "SecretAccessKey")
+    ),
+    _token("an Azure key", "AccountKey=", r"([A-Za-z0-9+/]{86})=="),
+    _token("an Azure key", "SharedAccessKey=", r"([A-Za-z0-9+/]{43})="),
+    _token("a Google API key", "AIza", r"([\w-]{35})"),
+    _token("a Google OAuth secret", "GOCSPX-", r"([\w-]{28})"),
+    _token("a Google OAuth token", "ya29.", r"([\w.-]{40,})"),
+    _token("a GitHub token", "gh", r"[pousr]_([A-Za-z0-9]{30,})"),
+    _token("a GitHub token", "github_pat_", r"(\w{40,})"),
+    _token("a GitLab token", "gl", r"(?:pat|dt|rt|ptt|cbt|oas|soat)-([\w-]{20,})"),
+    _token("a Slack token", "xox", r"[abeoprs]-\d{1,15}-([A-Za-z0-9-]{10,})"),
+    _token("a Slack token", "xapp-", r"\d-([A-Za-z0-9-]{20,})"),
+    _token("a Slack webhook", "hooks.slack.com/", r"services/T\w{1,20}/B\w{1,20}/(\w{20,})"),
+    _token("a Discord webhook", "discord.com/api/webhooks/", r"\d{1,25}/([\w-]{60,})"),
+    _token("a Stripe key", "sk_", r"(?:live|test)_([A-Za-z0-9]{16,})"),
+    _token("a Stripe key", "rk_", r"(?:live|test)_([A-Za-z0-9]{16,})"),
+    _token("a webhook signing secret", "whsec_", r"([A-Za-z0-9+/]{24,})"),
+    _token("an Anthropic API key", "sk-ant-", r"([\w-]{32,})"),
+    _token("an OpenRouter API key", "sk-or-", r"v1-([a-f0-9]{64})"),
+    _token("an OpenAI API key", "sk-", r"(?:proj|svcacct|admin)-([\w-]{32,})"),
+    _token("an OpenAI API key", "sk-", r"([A-Za-z0-9]{32,})"),
+    _token("a Groq API key", "gsk_", r"([A-Za-z0-9]{48,})"),
+    _token("a Hugging Face token", "hf_", r"([A-Za-z0-9]{34,})"),
+    _token("an npm token", "npm_", r"([A-Za-z0-9]{36,})"),
+    _token("a PyPI token", "pypi-Ag", r"([\w-]{50,})"),
+    _token("a Docker token", "dckr_pat_", r"([\w-]{27,})"),
+    _token("a SendGrid key", "SG.", r"([\w-]{22}\.[\w-]{43})"),
+    _token("a Twilio key", "SK", r"([a-f0-9]{32})\b"),
+    _token("a Shopify token", "shp", r"(?:at|ca|pa|ss)_([a-fA-F0-9]{32})"),
+    _token("a DigitalOcean token", "dop_v1_", r"([a-f0-9]{64})"),
+    _token("a Vault token", "hvs.", r"([\w-]{24,})"),
+    _token("an Atlassian token", "ATATT3", r"([\w=-]{100,})"),
+    _token("a Linear API key", "lin_api_", r"([A-Za-z0-9]{40})"),
+    _token("a Notion token", "ntn_", r"([A-Za-z0-9]{40,})"),
+    _token("a Cerebro token", "cerebro_", r"([a-fA-F0-9]{64})"),
+    _token("a JSON Web Token", "eyJ", r"(?<![_-]eyJ)[\w-]{10,}+\.eyJ[\w-]{5,}+\.([\w-]{20,})"),
+)
+# Neither a port (`host:80?to=a@b`) nor an image's tag (`image:1.2@sha256:`) is a password.
+_URL_PASSWORD = re.compile(
+    r"://[^\s:/?#\[\]\"]{0,256}+:(?!\d{1,5}\?\w+=)([^\s/@\"]{1,256}+)@(?!sha256:)(?=[^\s/])"
+)
+
+# What people write where a secret would go: filler, an instruction, a variable or a template.
+_FILLER = re.compile(r"x{8}|placeholder|redacted|^your|[_-]your[_-]|[_-]here$|^[\W_x]+$", re.I)
+_NO_PASSWORD = re.compile(
+    r"\$[A-Z_]+|\$[a-z_]+|\$?\(.*\)|[$#]?\{.*\}|<.*>|&lt;.*&gt;|\[.*\]|%\w+%|%(?:\(\w+\))?s"
+    r"|[A-Z_]+_(?:PASSWORD|PASS|TOKEN|SECRET|KEY)|(?i:(?:my|db)?[_-]?(?:password|passwd|pass|pwd|pw|token))"
+)
+
+
+def credential_in(text: str) -> str | None:
+    """Return the kind of credential that `text` holds, in words, or None. Placeholders are none."""
+    for kind, clue, pattern in _FORMATS:
+        if clue in text and any(not _FILLER.search(secret) for secret in pattern.findall(text)):
+            return kind
+    for password in _URL_PASSWORD.findall(text):
+        if not (_FILLER.search(password) or _NO_PASSWORD.fullmatch(password)):
+            return "a URL with a password"
+    return None

@@ -35,6 +35,11 @@ class RetrievalSet:
     documents: list[Document]
     questions: list[Question]
 
+    @property
+    def distinct_documents(self) -> list[Document]:
+        """One of each group of exact copies, which is what Cerebro keeps."""
+        return list({(document.group, document.text): document for document in self.documents}.values())
+
 
 def retrieval_set(data: Path, name: str) -> RetrievalSet:
     folder = data / "retrieval" / name

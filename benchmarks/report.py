@@ -1,6 +1,8 @@
 """Prints figures beside their targets, as Markdown tables."""
 
 import sys
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -12,6 +14,9 @@ class Check:
     figure: str
     target: str
     met: bool
+
+
+Cell = str | Check
 
 
 def at_most(value: float, limit: float, style: str = ".2f") -> Check:
@@ -31,7 +36,7 @@ class Table:
     rows: list[list[str]] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
 
-    def add(self, *cells: str | Check) -> None:
+    def add(self, *cells: Cell) -> None:
         row: list[str] = []
         for cell in cells:
             if isinstance(cell, Check):
@@ -48,6 +53,10 @@ class Table:
         rows.insert(1, ["-" * width for width in widths])
         lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
         return "\n".join([f"## {self.title}", "", *lines, ""])
+
+
+def counted(outcomes: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in Counter(outcomes).most_common())
 
 
 def progress(message: str) -> None:

@@ -21,6 +21,7 @@ def connection_settings() -> dict[str, Any]:
         "ENGINE": "django.db.backends.postgresql",
         # Requests run on a fixed pool of threads, each of which keeps its connection.
         "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
         "OPTIONS": {"prepare_threshold": 5, "options": "-c jit=off", "connect_timeout": 10}
         | address.get("OPTIONS", {}),
     }

@@ -6,7 +6,8 @@ keep the queryset or the model as the only definition, and pay for compiling it 
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, wraps
 from operator import attrgetter
 from types import SimpleNamespace
@@ -17,7 +18,7 @@ from django.db import connection, connections, models
 from django.db.models import QuerySet
 from django.db.models.query import ModelIterable, get_related_populators
 
-__all__ = ["AnyOf", "QuerySet", "insert", "prepared", "run", "save"]
+__all__ = ["AnyOf", "QuerySet", "insert", "lock_names", "prepared", "run", "save"]
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
@@ -25,15 +26,23 @@ Row = TypeVar("Row")
 
 def _cursor() -> Any:
     """A cursor that binds on the server, wrapped as Django's own are, so errors and query counts agree."""
+    connection.close_if_health_check_failed()
     connection.ensure_connection()
     cursor: Any = psycopg.Cursor(connection.connection)
     return connection.make_debug_cursor(cursor) if connection.queries_logged else connection.make_cursor(cursor)
 
 
-def run(statement: str, params: Sequence[Any] | dict[str, Any] = ()) -> list[Any]:
+def run(statement: str, params: Sequence[Any] | dict[str, Any] = (), *, binary: bool = False) -> list[Any]:
     with _cursor() as cursor:
+        cursor.cursor.format = psycopg.pq.Format(binary)
         cursor.execute(statement, params)
         return cursor.fetchall() if cursor.cursor.pgresult.nfields else []
+
+
+def lock_names(names: Iterable[str]) -> None:
+    """Hold a lock on each name until the transaction ends. Taken in one order, so they never deadlock."""
+    keys = sorted({zlib.crc32(name.encode()) for name in names})
+    run("SELECT count(pg_advisory_xact_lock(key)) FROM unnest(%s::bigint[]) AS key", [keys])
 
 
 class AnyOf(models.Lookup):  # type: ignore[type-arg]
@@ -116,29 +125,22 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
 
 
 @cache
-def _written_fields(model: type[models.Model]) -> list[Any]:
-    return [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
-
-
-@cache
-def _insert_statement(model: type[models.Model]) -> str:
-    columns = [f'"{field.column}"' for field in _written_fields(model)]
-    return f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
-
-
-def _values(instance: models.Model) -> list[Any]:
-    database = connections["default"]
-    return [f.get_db_prep_save(getattr(instance, f.attname), database) for f in _written_fields(type(instance))]
+def _insertion(model: type[models.Model], with_id: bool) -> tuple[str, list[Any]]:
+    fields = [f for f in model._meta.concrete_fields if with_id or f is not model._meta.auto_field]
+    columns, places = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places})", fields
 
 
 def insert(instances: Sequence[models.Model]) -> None:
     """Like `bulk_create` of one model's instances, without reading generated ids back."""
-    statement = _insert_statement(type(instances[0]))
-    if len(instances) == 1:
-        run(statement, _values(instances[0]))
+    statement, fields = _insertion(type(instances[0]), instances[0].pk is not None)
+    database = connections["default"]
+    rows = [[f.get_db_prep_save(getattr(each, f.attname), database) for f in fields] for each in instances]
+    if len(rows) == 1:
+        run(statement, rows[0])
     else:
         with _cursor() as cursor:
-            cursor.executemany(statement, [_values(instance) for instance in instances])
+            cursor.executemany(statement, rows)
 
 
 def save(instance: models.Model) -> None:

@@ -51,14 +51,14 @@ def answer(weights: dict[str, float], hits: Sequence[Hit], max_chars: int) -> li
         if not is_relevant(hit.cosine, hit.coverage, weights, passage):
             continue
         length = FURTHER_LENGTH if quotations and len(hit.content) > SHORT_MEMORY else FIRST_LENGTH
-        spans = _excerpt(weights, hit, min(length, max_chars))
+        spans = excerpt(weights, hit, min(length, max_chars))
         if not quotations or _length(spans) <= max_chars:
             quotations += [Quotation(index, *span) for span in spans]
             max_chars -= _length(spans)
     return quotations
 
 
-def _excerpt(weights: dict[str, float], hit: Hit, length: int) -> list[tuple[int, int]]:
+def excerpt(weights: dict[str, float], hit: Hit, length: int) -> list[tuple[int, int]]:
     """Return all of a memory that fits `length`, or else its best statements, each in its context."""
     whole = [(len(hit.content) - len(hit.content.lstrip()), len(hit.content.rstrip()))]
     if _length(whole) <= length:

@@ -1,0 +1,157 @@
+"""Django's settings. An operator changes them through the environment: docs/running.md lists the variables."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+
+from cerebro_site import database, home
+
+env = environ.Env()
+
+DEBUG = False
+SECRET_KEY = home.secret_key()
+PUBLIC_URL = home.public_url()
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    urlsplit(PUBLIC_URL).hostname,
+    *env.list("CEREBRO_ALLOWED_HOSTS", default=[]),
+]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+
+RATE_LIMIT = env.int("CEREBRO_RATE_LIMIT", default=12_000)
+MODEL_FOLDER = Path(env.str("CEREBRO_MODEL_FOLDER", default="") or home.data_folder() / "models")
+EMBEDDING_MODEL = env.str("CEREBRO_EMBEDDING_MODEL", default="")
+EMBEDDING_URL = env.str("CEREBRO_EMBEDDING_URL", default="")
+EMBEDDING_KEY = env.str("CEREBRO_EMBEDDING_KEY", default="")
+DEEP = env.bool("CEREBRO_DEEP", default=False)
+
+INSTALLED_APPS = [
+    "cerebro_site",
+    "api",
+    "governance",
+    "memories",
+    "domains",
+    "ledger",
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_q",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "guardian",
+    "pgtrigger",
+    "rest_framework",
+    "simple_history",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "cerebro_site.urls"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+DATABASES = {"default": database.connection_settings()}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "domains.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+
+# Guardian's tables hold the grants, but only `domains.access` judges them, so its backend is left out.
+ANONYMOUS_USER_NAME = None
+GUARDIAN_MONKEY_PATCH_USER = GUARDIAN_MONKEY_PATCH_GROUP = False
+SILENCED_SYSTEM_CHECKS = ["guardian.W001"]
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Served from the installed packages, so there is nothing to collect.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+# The ASGI front holds each request to its own limit before Django sees it.
+DATA_UPLOAD_MAX_MEMORY_SIZE = None
+
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "api.rest.refuse",
+    "URL_FORMAT_OVERRIDE": None,
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Cerebro",
+    "DESCRIPTION": "An organization's shared memory for people and AI agents.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_AUTHENTICATION": [],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
+    "POSTPROCESSING_HOOKS": [],
+}
+
+Q_CLUSTER = {
+    "name": "cerebro",
+    "orm": "default",
+    "broker_class": "ledger.broker.LedgerBroker",
+    "workers": 2,
+    "queue_limit": 2,
+    "poll": 0.2,
+    "timeout": 900,
+    "retry": 960,
+    # A task is never retried: a follower that is still behind is queued anew, and a schedule comes round.
+    "max_attempts": 1,
+    "ack_failures": True,
+    "catch_up": False,
+    "save_limit": -1,
+    "log_level": "WARNING",
+}
+
+# Each task, and the minutes between its runs.
+SCHEDULES = {"memories.tasks.record_expiries": 1}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # Refused requests are the caller's business, and their paths may hold what they searched for.
+    "loggers": {"django": {"level": "ERROR"}},
+}

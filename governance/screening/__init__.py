@@ -1,0 +1,8 @@
+"""Find duplicates, conflicts and phantoms in the text of memories. Nothing here imports Django."""
+
+from governance.screening.claims import Text
+from governance.screening.comparison import LOWEST_COSINE, NEIGHBOURS, compare
+from governance.screening.entailment import Entailment
+from governance.screening.findings import Finding
+
+__all__ = ["LOWEST_COSINE", "NEIGHBOURS", "Entailment", "Finding", "Text", "compare"]

@@ -1,0 +1,152 @@
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from cerebro.errors import Conflict, Forbidden, Invalid, Refusal
+from domains.access import Reach, reach_of
+from domains.actors import Actor
+from domains.models import Scope
+from ledger import sql
+from ledger.events import Event
+from ledger.unit import Unit, unit_of_work
+from memories import access
+from memories.actions import steps
+from memories.actions.steps import Outcome
+from memories.drafts import Draft, json_text
+from memories.models import Memory, Reason, Sharing, Status
+from memories.placeholders import is_placeholder
+
+# Besides its text, domain and scope, these make two saves the same.
+_COMPARED = ("knowledge_type_id", "authority", "tags", "references", "parent_id", "expires_at")
+
+
+def save_memory(actor: Actor, draft: Draft) -> Outcome:
+    with unit_of_work(actor) as unit:
+        reach = reach_of(actor)
+        _take_turns(reach, [draft])
+        return _save(unit, reach, draft)
+
+
+def save_memories(actor: Actor, drafts: Sequence[Draft]) -> list[Outcome | Refusal]:
+    """Save in one transaction. A draft that is refused leaves the others as they are."""
+    results: list[Outcome | Refusal] = []
+    with unit_of_work(actor) as unit:
+        reach = reach_of(actor)
+        _take_turns(reach, drafts)
+        steps.lock_all(reach, (draft.supersedes for draft in drafts if draft.supersedes))
+        for draft in drafts:
+            try:
+                results.append(_save(unit, reach, draft))
+            except Refusal as refusal:
+                results.append(refusal)
+    return results
+
+
+def _take_turns(reach: Reach, drafts: Sequence[Draft]) -> None:
+    """Wait for whoever is saving the same text, so that of two racing copies one finds the other."""
+    keys = []
+    for draft in drafts:
+        with suppress(Refusal):  # `_save` refuses an unknown domain.
+            keys.append(f"{reach.place(draft.domain).id} {draft.title}")
+    sql.lock_names(keys)
+
+
+def _save(unit: Unit, reach: Reach, draft: Draft) -> Outcome:
+    """Every refusal comes before the first write, so a batch needs no savepoint for each draft."""
+    memory = _build(reach, draft)
+    if first := _same_as(reach, memory):
+        return Outcome(first)
+    old = _replaceable(reach, memory, draft.supersedes) if draft.supersedes else None
+    trusted = not memory.is_rule or steps.stewards(reach, memory.domain_id)
+    trusted &= not (old and old.is_rule) or reach.governs(old.domain_id)
+    placeholder = is_placeholder(memory.title, memory.content)
+    memory.become(steps.admission(memory, old, is_placeholder=placeholder, trusted=trusted))
+    memory.settle(reach.now)
+    if old and memory.status != Status.APPROVED:
+        memory.supersedes_version = old.version
+    entry = steps.commit(unit, memory, Event.MEMORY_SAVED, draft.reason)
+    if old and memory.status == Status.APPROVED:
+        steps.replace(unit, old, memory, draft.reason)
+    return Outcome(memory, entry)
+
+
+def _build(reach: Reach, draft: Draft) -> Memory:
+    place = reach.place(draft.domain)
+    reach.require(Scope.READ_WRITE, place.id)
+    if draft.scope == Sharing.PRIVATE and not (reach.actor.user and reach.actor.user.is_agent):
+        raise Forbidden("Only an agent has private memory. Save it as shared.", field="scope")
+    now = timezone.now()
+    memory = Memory(
+        organization_id=reach.organization_id,
+        domain_id=place.id,
+        knowledge_type=access.knowledge_type(reach, draft.knowledge_type_id),
+        author_id=reach.user_id,
+        scope=draft.scope.value,
+        authority=draft.authority.value,
+        title=draft.title,
+        content=draft.content,
+        content_hash=Memory.hash_of(draft.content),
+        tags=draft.tags,
+        metadata=json_text(draft.metadata),
+        references=[reference.model_dump(exclude_none=True) for reference in draft.references],
+        parent_id=access.fetch(reach, draft.parent_mid, "parent_mid").mid if draft.parent_mid else None,
+        supersedes_id=draft.supersedes or None,
+        occurred_at=draft.occurred_at or now,
+        created_at=now,
+        updated_at=now,
+        expires_at=draft.expires_at,
+    )
+    steps.require_shared_if_rule(memory)
+    return memory
+
+
+@sql.prepared
+def _with_text(reach: Reach, title: str, content_hash: str) -> QuerySet[Memory]:
+    live = access.readable(reach).filter(access.unexpired(reach.now)).exclude(status=Status.INACTIVE)
+    return live.filter(title=title, content_hash=content_hash)
+
+
+def _same_as(reach: Reach, new: Memory) -> Memory | None:
+    """The memory that an earlier save of this payload made."""
+    twins = [
+        twin
+        for twin in _with_text(reach, new.title, new.content_hash)
+        if (twin.domain_id, twin.scope) == (new.domain_id, new.scope) and twin.mid != new.supersedes_id
+    ]
+    for twin in twins:
+        if _as_asked(twin) == _as_asked(new):
+            return twin
+    if twins:
+        raise Conflict(
+            f"{twins[0].mid} has this title and content already. Change it with cerebro_update.",
+            code="duplicate",
+            mid=twins[0].mid,
+        )
+    return None
+
+
+def _as_asked(memory: Memory) -> list[object]:
+    occurred_at = None if memory.occurred_at == memory.created_at else memory.occurred_at
+    others = (getattr(memory, name) for name in _COMPARED)
+    return [occurred_at, memory.supersedes_id, json.loads(memory.metadata), *others]
+
+
+def _replaceable(reach: Reach, new: Memory, mid: str) -> Memory:
+    old = steps.lock(reach, mid, "supersedes")
+    reach.require(Scope.READ_WRITE, old.domain_id, "supersedes")
+    if new.scope == Sharing.PRIVATE and old.scope != Sharing.PRIVATE:
+        raise Invalid("A private memory can supersede only a private one.", field="supersedes")
+    if new.has_expired(reach.now):
+        raise Invalid("A replacement cannot have expired already. Give a later time.", field="expires_at")
+    if old.status != Status.APPROVED:
+        replaced = old.status_reason in (Reason.SUPERSEDED, Reason.MERGED)
+        raise Conflict(
+            f"{mid} is {Reason(old.status_reason).label.lower()}, and only a current memory can be replaced. "
+            + ("Load it to find its successor." if replaced else "Save without `supersedes`."),
+            code="already_superseded" if replaced else "not_current",
+            field="supersedes",
+        )
+    return old

@@ -1,0 +1,21 @@
+from memories.models.index import Embedding, Passage, Postings, Shelf, Space
+from memories.models.memories import Authority, Dispute, Memory, Sharing, Tier
+from memories.models.status import Reason, Status
+from memories.models.types import IMMUTABLE_RULE, KnowledgeType
+
+__all__ = [
+    "IMMUTABLE_RULE",
+    "Authority",
+    "Dispute",
+    "Embedding",
+    "KnowledgeType",
+    "Memory",
+    "Passage",
+    "Postings",
+    "Reason",
+    "Sharing",
+    "Shelf",
+    "Space",
+    "Status",
+    "Tier",
+]

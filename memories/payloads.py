@@ -1,0 +1,109 @@
+"""What every payload has in common: no unknown keys, null as omitted, and errors that say what to do."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, ClassVar, Self
+
+from django.utils import timezone
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+
+from cerebro.errors import Invalid, suggestion
+from memories.placeholders import is_blank
+
+
+class Payload(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    # Keys, and keys with the value null, that callers send by mistake, each with the advice to give.
+    MISPLACED: ClassVar[dict[str, str]] = {}
+    NEVER_NULL: ClassVar[dict[str, str]] = {}
+
+    @classmethod
+    def parse(cls, data: object) -> Self:
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise _refusal(error) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise ValueError("Send a JSON object.")
+        fields = cls.model_fields
+        for key, value in data.items():
+            if key not in fields:
+                shown = key[:100].encode(errors="replace").decode()
+                advice = cls.MISPLACED.get(key) or f"Unknown key '{shown}'.{suggestion(shown, fields)}"
+                raise Invalid(advice, code="unknown_key", field=shown)
+            if value is None and key in cls.NEVER_NULL:
+                raise Invalid(cls.NEVER_NULL[key], field=key)
+        return {key: value for key, value in data.items() if value is not None}
+
+
+def _refusal(error: ValidationError) -> Invalid:
+    problem = error.errors(include_input=False)[0]
+    field = str(problem["loc"][0]) if problem["loc"] else None
+    path = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "missing":
+        return Invalid(f"{path} is required. Add it and send again.", code="required", field=field)
+    message = problem["msg"].removeprefix("Value error, ").rstrip(".") + "."
+    return Invalid(f"{path}: {message}" if path else message, field=field)
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("Text cannot hold the NUL character. Remove it.")
+    return text
+
+
+def _filled(text: str) -> str:
+    if is_blank(text):
+        raise ValueError("This is blank. Give it some text.")
+    return text
+
+
+def _moment(value: object) -> datetime:
+    try:
+        moment = value if isinstance(value, datetime) else datetime.fromisoformat(value.strip().upper())  # type: ignore[attr-defined]
+    except (AttributeError, ValueError):
+        raise ValueError("Give a time such as 2026-12-31T09:00:00Z or 2026-12-31 09:00:00.") from None
+    # Near the ends of the calendar, a change of zone would overflow.
+    if not 1 < moment.year < 9999:
+        moment = moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment
+        return max(min(moment, _LAST), _FIRST)
+    return (moment if moment.tzinfo else timezone.make_aware(moment)).astimezone(UTC)
+
+
+_FIRST, _LAST = datetime(1, 1, 3, tzinfo=UTC), datetime(9999, 12, 29, tzinfo=UTC)
+
+
+def _id_or_name(value: object) -> int | str:
+    if type(value) is int or (isinstance(value, str) and len(value) <= 100):
+        return value
+    raise ValueError("Give the id or the name of a type. `init` lists them.")
+
+
+STORABLE, FILLED = AfterValidator(_storable), AfterValidator(_filled)
+ONE_OR_MANY = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+Name = Annotated[str, Field(min_length=1, max_length=200), STORABLE]
+Mid = Annotated[str, Field(min_length=1, max_length=200), STORABLE]
+Why = Annotated[str, Field(max_length=2000), STORABLE]
+Time = Annotated[datetime, PlainValidator(_moment), WithJsonSchema({"type": "string"})]
+TimeOrBlank = Annotated[
+    datetime | None,
+    PlainValidator(lambda value: None if value == "" else _moment(value)),
+    WithJsonSchema({"type": "string"}),
+]
+MidOrBlank = Annotated[str, Field(max_length=200), STORABLE]
+TypeId = Annotated[int | str, PlainValidator(_id_or_name, json_schema_input_type=int | str)]

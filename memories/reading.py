@@ -1,0 +1,109 @@
+"""What callers ask of their memories besides a search: rules, inventories, the past, and corrections."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.expressions import RawSQL
+
+from domains.access import Reach
+from ledger.models import Access, Entry
+from ledger.sql import AnyOf, prepared
+from memories import access
+from memories.models import IMMUTABLE_RULE, Dispute, Memory, Reason, Status
+
+NEWEST_FIRST = ("-created_at", "-mid")
+# How far back, and how many, `init` tells of corrections and of saves that were held back.
+NEWS_PERIOD, NEWS_LIMIT = timedelta(days=90), 50
+
+
+def described(memories: QuerySet[Any]) -> QuerySet[Any]:
+    """Add to memories, or to versions, what a reply says of them beyond their own row."""
+    disputes = Dispute.objects.filter(memory=OuterRef("mid")).values("other")
+    return memories.annotate(author_name=F("author__username"), disputed_ids=ArraySubquery(disputes))
+
+
+@prepared
+def by_mid(reach: Reach, mid: str) -> QuerySet[Memory]:
+    return described(access.readable(reach)).filter(mid=mid)
+
+
+@prepared
+def _rules(reach: Reach, domain_id: str) -> QuerySet[Memory]:
+    # The type is written into the statement, so that a prepared plan can use the index of rules.
+    is_rule = Q(knowledge_type=RawSQL(str(IMMUTABLE_RULE), []))
+    return described(access.current(reach)).filter(is_rule, domain=domain_id)
+
+
+def global_rules(reach: Reach) -> list[Memory]:
+    return sorted(_rules(reach, reach.global_id), key=lambda rule: rule.created_at)
+
+
+def inventory(reach: Reach, condition: Q, as_of: datetime | None = None) -> QuerySet[Any]:
+    """The current memories, or the versions that were current at `as_of`, newest first."""
+    if as_of is None:
+        found = access.current(reach)
+    else:
+        erased = Memory.objects.filter(mid=OuterRef("mid"), status_reason=Reason.ERASED)
+        found = access.versions_at(reach, as_of).filter(access.is_current(as_of), ~Exists(erased))
+    return described(found.filter(condition)).order_by(*NEWEST_FIRST)
+
+
+def linked(reach: Reach, memories: Iterable[Any]) -> dict[str, Memory]:
+    """The memories that these link to and the caller may read. A link to any other is not shown."""
+    mids = {
+        mid
+        for memory in memories
+        for mid in (memory.parent_id, memory.supersedes_id, memory.superseded_by_id, *memory.disputed_ids)
+        if mid
+    }
+    return {memory.mid: memory for memory in _brief(reach, list(mids))} if mids else {}
+
+
+@prepared
+def _brief(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
+    fields = ("title", "authority", "status", "status_reason", "expires_at")
+    return access.readable(reach).filter(AnyOf("mid", mids)).only(*fields)
+
+
+def held_back(reach: Reach) -> QuerySet[Any]:
+    """The caller's own saves that wait or were rejected, with the rejection's reason as `explanation`."""
+    rejected = Q(status_reason=Reason.REJECTED)
+    waiting = Q(status=Status.PENDING) & access.unexpired(reach.now)
+    rejection = Memory.history.filter(rejected, mid=OuterRef("mid")).order_by("ledger_seq")
+    return (
+        access.readable(reach)
+        .filter(waiting | (rejected & Q(updated_at__gt=reach.now - NEWS_PERIOD)), author=reach.user_id)
+        .annotate(explanation=Subquery(rejection.values("history_change_reason")[:1]))
+        .defer("content")
+        .order_by("-updated_at")[:NEWS_LIMIT]
+    )
+
+
+def corrections(reach: Reach) -> QuerySet[Any]:
+    """Memories whose text the caller was given, and which have since been corrected or withdrawn.
+
+    Loading one again takes it off the list.
+    """
+    given = Access.objects.filter(subject=OuterRef("mid"), user_id=reach.user_id, with_content=True)
+    last = given.order_by("-id")[:1]
+    changed = Q(version__gt=1, updated_at__gt=reach.now - NEWS_PERIOD)
+    lapsed = Q(expires_at__lte=reach.now) & ~Q(status=Status.INACTIVE)
+    expired = Q(expires_at__lte=reach.now, expires_at__gt=F("given_at"))
+    withdrawn = ~Q(status=Status.APPROVED) & ~Q(status_reason=Reason.EXPIRED) & Q(version__gt=F("given_version"))
+    return (
+        described(access.readable(reach))
+        .filter(changed | lapsed)
+        .annotate(given_version=Subquery(last.values("version")))
+        .alias(given_at=Subquery(last.values("at")))
+        .filter(Q(text_version__gt=F("given_version")) | withdrawn | expired)
+        .defer("content")
+        .order_by("-updated_at")[:NEWS_LIMIT]
+    )
+
+
+def last_entry(memory: Memory) -> Entry:
+    version = Memory.history.filter(mid=memory.mid, version=memory.version).values("ledger_seq")
+    return Entry.objects.get(organization_id=memory.organization_id, seq=Subquery(version))

@@ -1,0 +1,69 @@
+"""Gives passages their vectors: in the worker for each change, and in `reindex` for a whole space."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from ledger import sql
+from ledger.followers import Follower, NotNow
+from ledger.models import Entry
+from memories.models import Embedding, Memory, Passage, Space
+from memories.search import spaces, vectors
+from memories.search.embedders import ModelUnavailable
+from memories.search.passages import embedding_text
+
+# How many passages one transaction takes on, and how many are stored while the next are being embedded.
+AT_A_TIME, PER_INSERT = 256, 16
+
+# A passage that has gone meanwhile gets no vector, and the lock keeps one from moving until this commits.
+_STORE = """
+    INSERT INTO memories_embedding (passage_id, space_id, shelf_id, organization_id, vector)
+    SELECT id, %s, shelf_id, organization_id, given.vector::halfvec
+    FROM unnest(%s::integer[], %b::text[]) AS given (id, vector) JOIN memories_passage AS passage USING (id)
+    ORDER BY id FOR SHARE OF passage
+    ON CONFLICT DO NOTHING
+"""
+
+
+def unembedded(space: Space) -> QuerySet[Passage]:
+    embedded = Embedding.objects.filter(passage=OuterRef("pk"), space=space)
+    return Passage.objects.filter(~Exists(embedded)).defer("terms").order_by("id")
+
+
+def embed(space: Space, passages: Sequence[Passage]) -> None:
+    texts = Memory.objects.only("title", "content", "text_version")
+    memories = texts.in_bulk({passage.memory_id for passage in passages})
+    todo = {
+        passage.pk: embedding_text(memory.title, memory.content, passage.start, passage.stop)
+        for passage in sorted(passages, key=lambda passage: passage.pk)
+        if (memory := memories[passage.memory_id]).text_version == passage.text_version
+    }
+    made = zip(todo, spaces.model_of(space).passages(list(todo.values())), strict=True)
+    while some := dict(islice(made, PER_INSERT)):
+        sql.run(_STORE, [space.pk, list(some), [vectors.literal(vector) for vector in some.values()]])
+
+
+def _follow(entries: Sequence[Entry]) -> int:
+    mids = [entry.subject for entry in entries if entry.operation]
+    if not Passage.objects.filter(sql.AnyOf("memory", mids)).exists():
+        return len(entries)
+    try:
+        space = spaces.active()
+        waiting = defaultdict(list)
+        for passage in unembedded(space).filter(sql.AnyOf("memory", mids)):
+            waiting[passage.memory_id].append(passage)
+        passages: list[Passage] = []
+        taken = 0
+        while taken < len(entries) and len(passages) < AT_A_TIME:
+            passages += waiting.pop(entries[taken].subject, [])
+            taken += 1
+        if passages:
+            embed(space, passages)
+    except ModelUnavailable as error:
+        raise NotNow(error) from error
+    return taken
+
+
+FOLLOWER = Follower("embedding", _follow, batch=AT_A_TIME)

@@ -1,0 +1,155 @@
+"""Ranks the memories that a caller may read. The index gives candidates; `access` has the last word."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+from django.db.models import QuerySet
+
+from domains.access import Reach
+from ledger.sql import AnyOf, prepared
+from memories import access
+from memories.models import Memory, Passage, Sharing, Shelf
+from memories.reading import described
+from memories.search import spaces, vectors
+from memories.search.embedders import ModelUnavailable
+from memories.search.keywords import Keywords
+from memories.search.query import Query
+from memories.search.quotations import Hit
+from memories.search.scoring import blend, is_related
+from memories.search.vectors import Candidate, Meaning
+
+# How many passages each side puts forward for every ten results, and how many times that if too few remain.
+DEPTH, DEEPER = 40, 8
+
+
+@dataclass(frozen=True)
+class Scored:
+    start: int
+    stop: int
+    score: float
+    cosine: float
+    coverage: float
+
+
+@dataclass(frozen=True)
+class Match:
+    memory: Memory
+    # Best first.
+    passages: list[Scored]
+
+    @property
+    def hit(self) -> Hit:
+        best = self.passages[0]
+        text = self.memory.title, self.memory.content
+        return Hit(*text, best.start, best.stop, best.score, best.cosine, best.coverage)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    # The idf of each of the query's terms.
+    weights: dict[str, float]
+    # Whether only keywords were used, because the embedding model could not be had.
+    degraded: bool
+    matches: list[Match] = field(default_factory=list)
+
+
+def rank(reach: Reach, query: Query, *, exhaustive: bool = False) -> Ranking:
+    """The best matches, best first. `exhaustive` scores every passage, which is exact and slow."""
+    search = _Search(reach, query)
+    matches = None if exhaustive else search.among_the_best()
+    return Ranking(
+        search.keywords.weights, search.meaning is None, search.among_all() if matches is None else matches
+    )
+
+
+@prepared
+def _shelves(domain_ids: list[str], owner_ids: list[str]) -> QuerySet[Shelf]:
+    return Shelf.objects.filter(AnyOf("domain_id", domain_ids), AnyOf("owner_id", owner_ids))
+
+
+def _current(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
+    return described(access.current(reach)).filter(AnyOf("mid", mids))
+
+
+_prepared_current = prepared(_current)
+
+
+def _meaning(text: str) -> Meaning | None:
+    try:
+        space = spaces.active()
+        return Meaning(space, vectors.literal(spaces.model_of(space).query(text)))
+    except ModelUnavailable:
+        return None
+
+
+class _Search:
+    def __init__(self, reach: Reach, query: Query) -> None:
+        self.reach, self.query = reach, query
+        owners = {Sharing.SHARED: "", Sharing.PRIVATE: reach.user_id}
+        shelves = _shelves(
+            [pk for pk in reach.readable_ids if query.domain_ids is None or pk in query.domain_ids],
+            [owner for scope, owner in owners.items() if query.scope in (None, scope)],
+        )
+        self.shelf_ids = [shelf.pk for shelf in shelves]
+        self.passage_count = sum(shelf.passage_count for shelf in shelves)
+        self.keywords = Keywords(query.text, shelves)
+        self.meaning = _meaning(query.text)
+
+    def among_the_best(self) -> list[Match] | None:
+        """Matches among the best passages of each side, or None if those leave the list short.
+
+        They can if they are mostly of one long memory, or of memories that the query's condition rules out.
+        """
+        depth = DEPTH * -(-self.query.limit // 10)
+        for each_side in (depth, depth * DEEPER):
+            found = self._candidates(each_side, self.keywords.best(each_side))
+            matches = self._matches(found)
+            related = sum(each.is_near and is_related(each.cosine, 0) for each in found)
+            if len(matches) == self.query.limit or (related < each_side and len(self.keywords) <= each_side):
+                return matches
+            if self.query.condition:
+                break
+        return None
+
+    def among_all(self) -> list[Match]:
+        allowed = access.current(self.reach).filter(self.query.condition)
+        passages = Passage.objects.filter(AnyOf("shelf", self.shelf_ids), memory__in=allowed)
+        return self._matches(self._candidates(0, list(passages.values_list("pk", flat=True))))
+
+    def _candidates(self, depth: int, also: list[int]) -> list[Candidate]:
+        return vectors.candidates(self.meaning, self.shelf_ids, self.passage_count if depth else 0, depth, also)
+
+    def _matches(self, candidates: Sequence[Candidate]) -> list[Match]:
+        ranked = self._by_memory(candidates)
+        matches: list[Match] = []
+        wanted = self.query.limit
+        while len(matches) < self.query.limit and (some := dict(islice(ranked, wanted))):
+            memories = {memory.mid: memory for memory in self._allowed(list(some))}
+            matches += [Match(memories[mid], scored) for mid, scored in some.items() if mid in memories]
+            wanted *= DEEPER
+        return matches[: self.query.limit]
+
+    def _by_memory(self, candidates: Sequence[Candidate]) -> Iterator[tuple[str, list[Scored]]]:
+        """Each memory with its related passages, best first."""
+        if not candidates:
+            return iter(())
+        ids, _, _, _, lifts, cosines, _ = zip(*candidates, strict=True)
+        keyword, coverage = self.keywords.of(ids)
+        scores = blend(np.array(cosines), keyword, self.keywords.weights) * lifts
+        grouped: dict[str, list[Scored]] = {}
+        # Among equals, the newer passage comes first.
+        for at in np.lexsort((ids, scores))[::-1].tolist():
+            each, share = candidates[at], float(coverage[at])
+            if is_related(each.cosine, share):
+                scored = Scored(each.start, each.stop, float(scores[at]), each.cosine, share)
+                grouped.setdefault(each.mid, []).append(scored)
+        return iter(grouped.items())
+
+    def _allowed(self, mids: list[str]) -> list[Memory]:
+        if self.query.condition:
+            found = list(_current(self.reach, mids).filter(self.query.condition))
+        else:
+            found = _prepared_current(self.reach, mids)
+        return found

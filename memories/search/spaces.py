@@ -1,0 +1,152 @@
+"""Which model the index is in. Queries and new passages use the active space, whatever the settings say."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from ledger.sql import prepared
+from memories.models import Embedding, Space
+from memories.search import embedders
+from memories.search.embedders import ModelUnavailable, Source, Vector
+
+logger = logging.getLogger(__name__)
+
+PROBE = "Which invoices does the finance team approve before the quarter ends?"
+# A quantized model's vectors differ a little from one processor to another.
+SAME_MODEL = 0.98
+# pgvector's limits for half-precision vectors. Above the first, every search is an exact scan.
+WIDEST_INDEXED, WIDEST = 4000, 16_000
+SECONDS_BEFORE_RETRY = 10
+
+
+class Model:
+    """A space's embedder in this process. It is loaded on first use, and left alone for a while if it fails."""
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.embedder: embedders.Embedder | None = None
+        self.retry_at = 0.0
+        self.lock = threading.Lock()
+
+    def query(self, text: str) -> Vector:
+        embedder = self._loaded()
+        try:
+            return self._fitting(embedder.query(text))
+        except ModelUnavailable as error:
+            raise self._failed(error) from None
+
+    def passages(self, texts: Sequence[str]) -> Iterator[Vector]:
+        embedder = self._loaded()
+        try:
+            if self.space.url:  # An endpoint can change its model at any time.
+                self._require_same(embedder)
+            yield from map(self._fitting, embedder.passages(texts))
+        except ModelUnavailable as error:
+            raise self._failed(error) from None
+
+    def _loaded(self) -> embedders.Embedder:
+        with self.lock:
+            if self.embedder is None:
+                if time.monotonic() < self.retry_at:
+                    raise ModelUnavailable(f"The embedding model {self.space} is not available.")
+                try:
+                    embedder = embedders.load(Source(self.space.model, self.space.url), download=False)
+                    self._require_same(embedder)
+                except ModelUnavailable as error:
+                    raise self._failed(error) from None
+                self.embedder = embedder
+            return self.embedder
+
+    def _require_same(self, embedder: embedders.Embedder) -> None:
+        if not _is_of(self.space, embedder.query(PROBE)):
+            raise self._changed()
+
+    def _fitting(self, vector: Vector) -> Vector:
+        if len(vector) != self.space.dimension:
+            raise self._changed()
+        return vector
+
+    def _changed(self) -> ModelUnavailable:
+        return ModelUnavailable(f"{self.space} is no longer the model of the index. Run `cerebro reindex`.")
+
+    def _failed(self, error: ModelUnavailable) -> ModelUnavailable:
+        if not self.retry_at or self.embedder:
+            logger.warning("Searching by keywords only. %s", error)
+        self.embedder, self.retry_at = None, time.monotonic() + SECONDS_BEFORE_RETRY
+        return error
+
+
+_models: dict[int, Model] = {}
+
+
+def model_of(space: Space) -> Model:
+    if space.pk not in _models:
+        _models.clear()  # Frees the model that was active before.
+    return _models.get(space.pk) or _models.setdefault(space.pk, Model(space))
+
+
+@prepared
+def _active() -> QuerySet[Space]:
+    return Space.objects.filter(active=True)
+
+
+def active() -> Space:
+    for space in _active():
+        return space
+    raise ModelUnavailable("No embedding model has been set up. `cerebro up` or `cerebro reindex` does it.")
+
+
+def prepare() -> str | None:
+    """At start-up, as the database's owner: fetch the model. Returns advice for the operator, if any."""
+    wanted = for_settings()
+    if not Embedding.objects.exclude(space=wanted).exists() and not wanted.active:
+        activate(wanted)
+    if (current := active()) == wanted:
+        return None
+    return f"The index was made with {current}, not with the model now set. Run `cerebro reindex` to change it."
+
+
+def for_settings() -> Space:
+    """The space of the model that the settings name, created with its index if it is new."""
+    source = Source.configured()
+    probe = embedders.load(source, download=True).query(PROBE)
+    if not 0 < len(probe) <= WIDEST:
+        raise ModelUnavailable(f"Vectors can have 1 to {WIDEST:,} dimensions, and these have {len(probe):,}.")
+    for space in Space.objects.filter(**source._asdict()):
+        if _is_of(space, probe):
+            return space
+    with transaction.atomic(), connection.cursor() as cursor:
+        space = Space.objects.create(**source._asdict(), probe=probe.tobytes(), dimension=len(probe))
+        if space.dimension <= WIDEST_INDEXED:
+            cursor.execute(
+                f"CREATE INDEX {_index_of(space)} ON memories_embedding "
+                f"USING hnsw ((vector::halfvec({space.dimension})) halfvec_ip_ops) WHERE space_id = {space.pk}"
+            )
+    return space
+
+
+@transaction.atomic
+def activate(space: Space) -> None:
+    Space.objects.filter(active=True).update(active=False)
+    Space.objects.filter(pk=space.pk).update(active=True)
+
+
+def drop_all_but(kept: Space) -> None:
+    for space in Space.objects.exclude(pk=kept.pk):
+        with connection.cursor() as cursor:
+            cursor.execute(f"DROP INDEX IF EXISTS {_index_of(space)}")
+        space.delete()
+    Embedding.objects.exclude(space=kept).delete()
+
+
+def _index_of(space: Space) -> str:
+    return f"embedding_space_{space.pk}"
+
+
+def _is_of(space: Space, probe: Vector) -> bool:
+    return len(probe) == space.dimension and bool(np.frombuffer(space.probe, np.float32) @ probe >= SAME_MODEL)

@@ -1,0 +1,78 @@
+"""The vector side of a search: the passages nearest to a query, and the cosines of other passages."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from ledger import sql
+from memories.models import Space
+from memories.search.embedders import Vector
+from memories.search.spaces import WIDEST_INDEXED
+
+# Up to so many passages, comparing them all is about as quick as the HNSW index, and exact.
+SCANNED_EXACTLY = 8000
+# How many neighbours the index keeps in sight while it searches. More is slower, and misses fewer.
+BREADTH = 100
+
+_TUNE = """
+    SELECT set_config('hnsw.ef_search', %s, true), set_config('hnsw.iterative_scan', 'relaxed_order', true)
+"""
+# The space is written into the statement, or the planner could not choose that space's partial index.
+_CANDIDATES = """
+    WITH nearest AS MATERIALIZED (SELECT array(
+        SELECT passage_id FROM memories_embedding
+        WHERE space_id = {space} AND {shelf} = ANY(%(shelves)s::integer[])
+        ORDER BY {vector} <#> %(vector)s::halfvec LIMIT {depth}
+    ) AS ids)
+    SELECT id, memory_id, start, stop, lift, coalesce(-(vector <#> %(vector)s::halfvec), 'NaN'), id = ANY(ids)
+    FROM nearest
+    JOIN memories_passage ON id = ANY(ids || %(also)s::integer[])
+    LEFT JOIN memories_embedding ON passage_id = id AND space_id = {space}
+"""
+
+
+class Candidate(NamedTuple):
+    passage_id: int
+    mid: str
+    start: int
+    stop: int
+    lift: float
+    # NaN for a passage that has no vector yet, and when the query has none.
+    cosine: float
+    is_near: bool
+
+
+def literal(vector: Vector) -> str:
+    return to_json(vector.tolist()).decode()
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A vector, in its space."""
+
+    space: Space
+    vector: str
+
+
+def candidates(
+    meaning: Meaning | None, shelf_ids: list[int], passage_count: int, depth: int, also: list[int]
+) -> list[Candidate]:
+    """The `depth` passages on these shelves that are nearest in meaning, and those in `also`."""
+    params = {"shelves": shelf_ids, "vector": meaning and meaning.vector, "also": also}
+
+    def fetch(space: int, shelf: str, vector: str, depth: int) -> list[Candidate]:
+        statement = _CANDIDATES.format(space=space, shelf=shelf, vector=vector, depth=depth)
+        return list(map(Candidate._make, sql.run(statement, params, binary=True)))
+
+    if meaning is None:
+        return fetch(0, "shelf_id", "vector", 0)
+    space = meaning.space
+    if passage_count > SCANNED_EXACTLY and space.dimension <= WIDEST_INDEXED:
+        sql.run(_TUNE, [str(min(max(BREADTH, depth), 1000))])
+        # Adding 0 keeps the planner from the index of shelves, as the cast leads it to the HNSW index.
+        found = fetch(space.pk, "shelf_id + 0", f"vector::halfvec({space.dimension})", depth)
+        # The index gives up after a while if few of its neighbours are on these shelves.
+        if sum(candidate.is_near for candidate in found) == depth:
+            return found
+    return fetch(space.pk, "shelf_id", "vector", depth)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
+from governance.screening.citations import is_attribution, quotations
 from governance.screening.values import URL, Value, values
 from governance.screening.vocabulary import FILLERS, MEANINGS, MODALS, NEGATIONS
 from memories.search.terms import STOP_WORDS, terms
@@ -43,7 +44,7 @@ class Claim:
 
     @cached_property
     def wording(self) -> str:
-        return " ".join(self.text.casefold().split()).rstrip(".")
+        return " ".join(self.text.casefold().split()).lstrip(">-*+• ").rstrip(".")
 
     @cached_property
     def values(self) -> list[Value]:
@@ -90,9 +91,7 @@ class Claim:
 
 
 @lru_cache(maxsize=20_000)
-def _read(
-    word: str, first: bool
-) -> tuple[tuple[Literal["word", "stop", "negation"], str, bool, bool], ...]:
+def _read(word: str, first: bool) -> tuple[tuple[Literal["word", "stop", "negation"], str, bool, bool], ...]:
     lowered = word.lower().replace("’", "'")
     if lowered in NEGATIONS or lowered.endswith("n't"):
         return (("negation", "not", True, False),)
@@ -119,6 +118,10 @@ class Text:
         return len(self.content) - len(self.content.lstrip()), len(self.content.rstrip())
 
     @cached_property
+    def quotations(self) -> frozenset[str]:
+        return quotations(self.content)
+
+    @cached_property
     def subject(self) -> Claim:
         return Claim(self.title)
 
@@ -135,7 +138,7 @@ class Text:
             claim = Claim(self.content[start:end], start, heading)
             if kind == "heading":
                 heading = claim
-            elif kind != "code" and not claim.text.endswith("?"):
+            elif kind != "code" and not claim.text.endswith("?") and not is_attribution(claim.text):
                 claims.append(claim)
         return claims
 

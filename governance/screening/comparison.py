@@ -1,13 +1,12 @@
 """Compare two memories, trying what is cheap and sure first."""
 
-from governance.screening import vocabulary as english
 from governance.screening.alignment import align
 from governance.screening.claims import Text
-from governance.screening.conflicts import Pair, conflict, contrast
-from governance.screening.duplicates import may_paraphrase, paraphrases, repeats
+from governance.screening.conflicts import Pair, conflict
+from governance.screening.duplicates import paraphrases, repeats
 from governance.screening.entailment import Entailment
 from governance.screening.findings import Finding
-from governance.screening.subjects import differ_in_title, is_label
+from governance.screening.subjects import differ_in_title
 
 LOWEST_COSINE = 0.45
 NEIGHBOURS = 5
@@ -19,6 +18,13 @@ def compare(a: Text, b: Text, cosine: float, entailment: Entailment | None = Non
 
     `cosine` is that of their closest passages, or NaN without an embedding model.
     """
+    if a.quotations and b.quotations:
+        is_copy = a.quotations <= b.quotations or b.quotations <= a.quotations
+        return (
+            Finding("duplicate", "Both are the same search answer, saved back.", a.span, b.span)
+            if is_copy
+            else None
+        )
     if a.content.split() == b.content.split():
         return _duplicate(a, b, "Both have the same text.")
     if cosine < LOWEST_COSINE:
@@ -27,6 +33,8 @@ def compare(a: Text, b: Text, cosine: float, entailment: Entailment | None = Non
     for pair in pairs:
         if reason := conflict(pair, cosine):
             return Finding("conflict", reason, pair.x.span, pair.y.span, _only_value_changed(pair))
+    if a.quotations or b.quotations:
+        return None
     if repeats(a, b, pairs):
         return _duplicate(a, b, "Both make the same statements, apart from order or spelling.")
     if not (a.is_brief and b.is_brief and pairs):

@@ -113,7 +113,9 @@ def _other_value(pair: Pair, cosine: float) -> str | None:
         return None
     unshared = len(pair.only_x) + len(pair.only_y)
     same_statement = unshared <= len(pair.shared) * (0.75 if pair.is_brief else 0.2)
-    reworded = pair.is_brief and cosine >= SAME_TOPIC and pair.has_same_names and not _share_a_subject_only(pair)
+    reworded = (
+        pair.is_brief and cosine >= SAME_TOPIC and pair.has_same_names and not _share_a_subject_only(pair)
+    )
     if not (same_statement or reworded) or not _count_the_same(pair, mine, theirs):
         return None
     return f"One says {quote(x, mine, mine)}, the other {quote(y, theirs, theirs)}."
@@ -208,14 +210,21 @@ def _fills_a_sole_place(claim: Claim, party: list[Token]) -> bool:
     before, after = claim.before(party[0].start), claim.after(party[-1].end)
     while before and before[-1].is_name:
         before.pop()
-    is_named = all(claim.text[token.start].isupper() or token.is_name for token in party if token.role == "word")
+    is_named = all(
+        claim.text[token.start].isupper() or token.is_name for token in party if token.role == "word"
+    )
     keys = [token.key for token in before if token.key not in english.ARTICLES]
     following = [token.key for token in after]
     if len(keys) <= is_named and not english.COPULAS.intersection(keys) and after:
         holds_the_post = following[0] in english.COPULAS and following[1:2] in (["the"], ["our"])
         acts = [token.key for token in after[:2] if not claim.text.endswith("ed", 0, token.end)]
         return (is_named and holds_the_post) or not english.SOLE_ROLES.isdisjoint(acts)
-    if len(before) < 2 or not keys or before[-1].key in ("a", "an") or not english.OPEN_ENDED.isdisjoint(keys):
+    if (
+        len(before) < 2
+        or not keys
+        or before[-1].key in ("a", "an")
+        or not english.OPEN_ENDED.isdisjoint(keys)
+    ):
         return False
     is_modifier = bool(after) and after[0].role == "word" and keys[-1] not in ("by", "at")
     if english.COPULAS.intersection(following) or is_modifier or claim.text.endswith("(", 0, party[0].start):

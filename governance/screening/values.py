@@ -178,9 +178,15 @@ _PATTERNS: list[tuple[str, Callable[[re.Match[str]], Reading]]] = [
     (rf"(?P<n>{NUMBER})(?: and a half)?[ -]?{_UNIT}(?: and a half)?", _duration),
     (rf"(?P<n>an?) (?!quarter of|second\b){_LONG_UNIT}(?: and a half)?", _duration),
     (rf"{FRACTION}(?![ -]party)", lambda m: ("percentage", round(number(m[0]) * 100, 6), "")),
-    (r"v(\d{1,9}(?:\.\d{1,9}){0,3})\b|(\d{1,9}(?:\.\d{1,9}){2,3})\b", lambda m: ("version", m[1] or m[2], "")),
+    (
+        r"v(\d{1,9}(?:\.\d{1,9}){0,3})\b|(\d{1,9}(?:\.\d{1,9}){2,3})\b",
+        lambda m: ("version", m[1] or m[2], ""),
+    ),
     (rf"{_YEAR}(?! [a-z]+s\b)", _date),
-    (rf"(?:(?<!the )(?<!no )(?!one of)|(?!one\b))({NUMBER})x?(?![a-z_])", lambda m: ("count", number(m[1]), "")),
+    (
+        rf"(?:(?<!the )(?<!no )(?!one of)|(?!one\b))({NUMBER})x?(?![a-z_])",
+        lambda m: ("count", number(m[1]), ""),
+    ),
 ]
 _READERS = [(re.compile(pattern), read) for pattern, read in _PATTERNS]
 # Trying every pattern at every word is slow, so this finds the few places where one could begin.

@@ -42,7 +42,11 @@ def is_retyped(x: Claim, y: Claim) -> bool:
     return len(left) == len(right) and all(
         word == other
         or _misspells(word, other)
-        or (len(word) > 2 and sorted(word) == sorted(other) and OSA.distance(word, other) <= 1 + (len(word) > 6))
+        or (
+            len(word) > 2
+            and sorted(word) == sorted(other)
+            and OSA.distance(word, other) <= 1 + (len(word) > 6)
+        )
         for word, other in zip(left, right, strict=True)
     )
 

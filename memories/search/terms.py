@@ -32,7 +32,9 @@ _WORD = rf"(?:[^\W_{_UNSPACED}][{_MARKS}]*)+"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_WORD}(?:[-_./:@]{{1,2}}{_WORD})*(?:\+\+|#(?!\w))?)")
 _JOINER = re.compile(r"[-_./:@+#]+")
 _IDENTIFIER = re.compile(r"[^\W\d]\d*[-.]\d|\d\.\d+\.\d|\w_\w|\w\w\.[a-z]{2}|/.+/")
-_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{3})(?=\d{2,9}$)")
+# "v1.30.2" is also written "1.30.2", and is a release of "1.30".
+_VERSION = re.compile(r"[vV]?((\d+\.\d+)(?:\.\d+)?)")
 _CLITIC = re.compile(r"(?<=\w)(?:'(?:s|d|m|re|ve|ll))\b|\b[a-z]{2,6}n't\b", re.I)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 # Unicode normalization is quadratic in a pile of marks, and no language stacks this many.
@@ -108,5 +110,6 @@ def _forms(token: str) -> list[str]:
     """Return a word, or an identifier whole and in parts, so that the exact one matches the most terms."""
     parts = _JOINER.split(token)
     humps = [hump for part in parts for hump in _HUMP.split(part)]
-    forms = [token, *token.split("/"), *parts, *humps]
+    version = _VERSION.fullmatch(token)
+    forms = [token, *token.split("/"), *parts, *humps, *(version.groups() if version else ())]
     return list(dict.fromkeys(form.casefold()[:LONGEST_TERM] for form in forms if form))

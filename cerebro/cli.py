@@ -11,6 +11,7 @@ Run it
   up        start the database, the web server (REST, MCP, admin) and the worker
   web       start a web server only
   worker    start a background worker only
+  reindex   move the search index to another embedding model
 
 Give access
   adduser   add a person or an agent

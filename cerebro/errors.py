@@ -9,6 +9,7 @@ class Refusal(Exception):
 
     status = 400
     code = "invalid"
+    headers: dict[str, str] = {}
 
     def __init__(self, message: str, *, code: str = "", field: str | None = None, **details: Any) -> None:
         super().__init__(message)
@@ -28,6 +29,7 @@ class Invalid(Refusal):
 class Unauthenticated(Refusal):
     status = 401
     code = "unauthenticated"
+    headers = {"WWW-Authenticate": "Bearer"}
 
 
 class Forbidden(Refusal):
@@ -55,6 +57,10 @@ class TooLarge(Refusal):
 class RateLimited(Refusal):
     status = 429
     code = "rate_limited"
+
+    def __init__(self, limit: int, seconds: int) -> None:
+        super().__init__(f"A token may make {limit:,} requests a minute. Try again in {seconds} s.")
+        self.headers = {"Retry-After": str(seconds)}
 
 
 class Unavailable(Refusal):

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from abc import ABC, abstractmethod
 from argparse import SUPPRESS, ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,7 +23,7 @@ from cerebro_site import roles
 SECONDS_TO_STOP = 15
 
 
-class Service(BaseCommand):
+class Service(BaseCommand, ABC):
     """A command that serves under the application's database role until it is told to stop."""
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -35,8 +36,8 @@ class Service(BaseCommand):
             roles.drop_privileges()
             self.serve(**options)
 
-    def serve(self, **options: Any) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def serve(self, **options: Any) -> None: ...
 
 
 class Child:

@@ -108,7 +108,6 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = None
 
 REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "api.rest.refuse",
     "URL_FORMAT_OVERRIDE": None,
 }
 

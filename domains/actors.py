@@ -68,7 +68,9 @@ def acting(actor: Actor) -> Iterator[None]:
 
 @prepared
 def _live_token(digest: str, now: datetime) -> QuerySet[Token]:
-    return Token.objects.filter(live(now), digest=digest, user__is_active=True).select_related("user__organization")
+    return Token.objects.filter(live(now), digest=digest, user__is_active=True).select_related(
+        "user__organization"
+    )
 
 
 def authenticate(authorization: str, channel: Channel) -> Actor:

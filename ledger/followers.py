@@ -61,7 +61,9 @@ def lagging() -> list[tuple[str, str, int]]:
     end = Subquery(Ledger.objects.filter(pk=OuterRef("organization_id")).values("seq"))
     behind = Cursor.objects.alias(end=end).filter(follower__in=_followers, seq__lt=F("end"))
     with transaction.atomic():
-        return list(behind.select_for_update(skip_locked=True).values_list("follower", "organization_id", "seq"))
+        return list(
+            behind.select_for_update(skip_locked=True).values_list("follower", "organization_id", "seq")
+        )
 
 
 def catch_up(name: str, organization_id: str) -> None:

@@ -48,7 +48,13 @@ class Entry(models.Model):
         verbose_name_plural = "entries"
         triggers = [
             pgtrigger.Protect(name="append_only", operation=pgtrigger.Update | pgtrigger.Delete),
-            pgtrigger.Protect(name="never_emptied", operation=pgtrigger.Truncate, level=pgtrigger.Statement),
+            pgtrigger.Trigger(
+                name="never_emptied",
+                level=pgtrigger.Statement,
+                when=pgtrigger.Before,
+                operation=pgtrigger.Truncate,
+                func="RAISE EXCEPTION 'The ledger cannot be emptied';",
+            ),
             pgtrigger.Trigger(
                 name="gapless",
                 when=pgtrigger.Before,

@@ -29,7 +29,9 @@ def _cursor() -> Any:
     connection.close_if_health_check_failed()
     connection.ensure_connection()
     cursor: Any = psycopg.Cursor(connection.connection)
-    return connection.make_debug_cursor(cursor) if connection.queries_logged else connection.make_cursor(cursor)
+    return (
+        connection.make_debug_cursor(cursor) if connection.queries_logged else connection.make_cursor(cursor)
+    )
 
 
 def run(statement: str, params: Sequence[Any] | dict[str, Any] = (), *, binary: bool = False) -> list[Any]:
@@ -88,14 +90,18 @@ class _Compiled:
             self.related = get_related_populators(self.compiler.klass_info, self.compiler.select, queryset.db)
 
     def fetch(self, arguments: SimpleNamespace) -> list[Any]:
-        rows = run(self.statement, [p.read(arguments) if isinstance(p, _Argument) else p for p in self.params])
+        rows = run(
+            self.statement, [p.read(arguments) if isinstance(p, _Argument) else p for p in self.params]
+        )
         if self.converters:
             rows = list(self.compiler.apply_converters(rows, self.converters))
         return [self._instance(row) for row in rows] if self.model else rows
 
     def _instance(self, row: Sequence[Any]) -> models.Model:
         assert self.model
-        instance: models.Model = self.model.from_db("default", self.names, row[self.own[0] : self.own[-1] + 1])
+        instance: models.Model = self.model.from_db(
+            "default", self.names, row[self.own[0] : self.own[-1] + 1]
+        )
         for populator in self.related:
             populator.populate(row, instance)
         for name, index in self.compiler.annotation_col_map.items():

@@ -65,7 +65,9 @@ class Unit:
         """Call `work` once with all the items given for it, before the ledger is locked."""
         self._deferred.append((work, item))
 
-    def _entry(self, event: Event, subject: str, state: dict[str, Any], operation: str, at: datetime) -> Entry:
+    def _entry(
+        self, event: Event, subject: str, state: dict[str, Any], operation: str, at: datetime
+    ) -> Entry:
         return Entry(
             organization_id=self.actor.organization_id,
             user_id=self.actor.user_id,
@@ -99,7 +101,9 @@ class Unit:
         ledger = _locked_ledger(self.actor.organization_id)[0]
         entries = [entry for entry, _ in self._changes]
         if ledger.state != Ledger.State.READY and any(entry.event not in REVOCATIONS for entry in entries):
-            raise Unavailable("The store is frozen and takes no writes. Tell its operator.", code="frozen_store")
+            raise Unavailable(
+                "The store is frozen and takes no writes. Tell its operator.", code="frozen_store"
+            )
         for entry, version in self._changes:
             ledger.seq = entry.seq = ledger.seq + 1
             ledger.chain = entry.chain = chain.link(entry.document(), ledger.chain)

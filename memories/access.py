@@ -14,9 +14,8 @@ from memories.models import KnowledgeType, Memory, Sharing, Status
 def _may_read(reach: Reach) -> Q:
     """Matches memories and their versions alike."""
     own = Q(author=reach.user_id)
-    return (
-        Q(AnyOf("domain", reach.readable_ids), organization=reach.organization_id)
-        & (Q(scope=Sharing.SHARED) | own)
+    return Q(AnyOf("domain", reach.readable_ids), organization=reach.organization_id) & (
+        Q(scope=Sharing.SHARED) | own
     )
 
 

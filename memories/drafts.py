@@ -65,7 +65,7 @@ References = Annotated[list[Reference], Field(max_length=50)]
 Metadata = Annotated[dict[str, Any], AfterValidator(_small)]
 
 
-class _Writing(Payload):
+class Writing(Payload):
     @model_validator(mode="after")
     def _without_credentials(self) -> Self:
         written = self.model_dump(include={"title", "content", "tags", "metadata", "references", "reason"})
@@ -75,7 +75,7 @@ class _Writing(Payload):
         return self
 
 
-class Draft(_Writing):
+class Draft(Writing):
     MISPLACED = {"mid": "A new memory gets its mid from Cerebro. To change one, use cerebro_update."}
 
     title: Title = Field(description="Says what it is about, in a line.")
@@ -94,7 +94,7 @@ class Draft(_Writing):
     reason: Why = Field("", description="Why, for the history.")
 
 
-class Changes(_Writing):
+class Changes(Writing):
     NEVER_NULL = {
         field: f'{field} cannot be null. Send "" to clear it, or omit it to leave it as it is.'
         for field in ("expires_at", "parent_mid")

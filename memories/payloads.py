@@ -93,6 +93,12 @@ def _id_or_name(value: object) -> int | str:
     raise ValueError("Give the id or the name of a type. `init` lists them.")
 
 
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("Give a whole number.")
+    return value
+
+
 STORABLE, FILLED = AfterValidator(_storable), AfterValidator(_filled)
 ONE_OR_MANY = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
@@ -105,5 +111,6 @@ TimeOrBlank = Annotated[
     PlainValidator(lambda value: None if value == "" else _moment(value)),
     WithJsonSchema({"type": "string"}),
 ]
+Whole = Annotated[int, BeforeValidator(_not_boolean)]
 MidOrBlank = Annotated[str, Field(max_length=200), STORABLE]
 TypeId = Annotated[int | str, PlainValidator(_id_or_name, json_schema_input_type=int | str)]

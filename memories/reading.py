@@ -25,6 +25,14 @@ def described(memories: QuerySet[Any]) -> QuerySet[Any]:
     return memories.annotate(author_name=F("author__username"), disputed_ids=ArraySubquery(disputes))
 
 
+def as_memory(version: Any) -> Memory:
+    """A described version, as the memory that it was."""
+    loaded = vars(version)
+    memory = Memory(**{f.attname: loaded[f.attname] for f in Memory._meta.fields if f.attname in loaded})
+    vars(memory).update(author_name=version.author_name, disputed_ids=version.disputed_ids)
+    return memory
+
+
 @prepared
 def by_mid(reach: Reach, mid: str) -> QuerySet[Memory]:
     return described(access.readable(reach)).filter(mid=mid)
@@ -92,7 +100,9 @@ def corrections(reach: Reach) -> QuerySet[Any]:
     changed = Q(version__gt=1, updated_at__gt=reach.now - NEWS_PERIOD)
     lapsed = Q(expires_at__lte=reach.now) & ~Q(status=Status.INACTIVE)
     expired = Q(expires_at__lte=reach.now, expires_at__gt=F("given_at"))
-    withdrawn = ~Q(status=Status.APPROVED) & ~Q(status_reason=Reason.EXPIRED) & Q(version__gt=F("given_version"))
+    withdrawn = (
+        ~Q(status=Status.APPROVED) & ~Q(status_reason=Reason.EXPIRED) & Q(version__gt=F("given_version"))
+    )
     return (
         described(access.readable(reach))
         .filter(changed | lapsed)

@@ -66,9 +66,13 @@ def issue_sign_in_path(actor: Actor, user: User) -> str:
             raise Invalid(f"Only an active person signs in, and '{user}' is not one. Agents use tokens.")
         # Otherwise an administrator could sign in as anyone, and read what they were never granted.
         if user.has_usable_password() and not actor.is_operator:
-            raise Forbidden(f"'{user}' has a password. The operator can reset it with `cerebro login {user}`.")
+            raise Forbidden(
+                f"'{user}' has a password. The operator can reset it with `cerebro login {user}`."
+            )
         unit.note(Event.SIGN_IN_LINK_ISSUED, user)
-    return reverse("sign-in", args=[urlsafe_base64_encode(user.pk.encode()), default_token_generator.make_token(user)])
+    return reverse(
+        "sign-in", args=[urlsafe_base64_encode(user.pk.encode()), default_token_generator.make_token(user)]
+    )
 
 
 def set_own_password(actor: Actor, password: str) -> User:

@@ -22,5 +22,7 @@ class OperatorCommand(BaseCommand):
         try:
             user = User.objects.get_by_natural_key(name)
         except User.DoesNotExist:
-            raise CommandError(f"There is no person or agent '{name}'. Add one with `cerebro adduser`.") from None
+            raise CommandError(
+                f"There is no person or agent '{name}'. Add one with `cerebro adduser`."
+            ) from None
         return user, Actor.operator(user.organization)

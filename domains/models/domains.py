@@ -37,7 +37,9 @@ class Domain(Owned):
     id = IdField(primary_key=True, default=partial(new_id, "dom"), editable=False)
     slug = models.CharField(
         max_length=64,
-        validators=[RegexValidator(r"\A[a-z0-9_]+\Z", "Use only lower-case letters, digits and underscores.")],
+        validators=[
+            RegexValidator(r"\A[a-z0-9_]+\Z", "Use only lower-case letters, digits and underscores.")
+        ],
     )
     name = models.CharField(max_length=200)
     former_slugs = ArrayField(models.CharField(), default=list, blank=True, editable=False)

@@ -31,7 +31,8 @@ class RoleAssignment(Revocable):
         verbose_name = "role"
         constraints = [
             models.CheckConstraint(
-                condition=models.Q(domain=None) | models.Q(role=Role.AUDITOR), name="only_auditors_are_confined"
+                condition=models.Q(domain=None) | models.Q(role=Role.AUDITOR),
+                name="only_auditors_are_confined",
             )
         ]
 

@@ -12,7 +12,9 @@ from memories.drafts import refuse_credentials
 from memories.models import Memory, Reason, Status
 
 
-def approve_memory(actor: Actor, mid: str, version: int, reason: str = "", *, replace: bool = True) -> Outcome:
+def approve_memory(
+    actor: Actor, mid: str, version: int, reason: str = "", *, replace: bool = True
+) -> Outcome:
     """Put exactly this version in force. Without `replace`, what it was to supersede stays current too."""
     with unit_of_work(actor) as unit:
         reach = reach_of(actor)

@@ -97,7 +97,9 @@ def stewards(reach: Reach, domain_id: str) -> bool:
 def require_governor(reach: Reach, domain_id: str, what: str) -> None:
     if not reach.governs(domain_id):
         slug = reach.places[domain_id].slug
-        raise Forbidden(f"Only a person who stewards '{slug}', or compliance, can {what}.", code="needs_person")
+        raise Forbidden(
+            f"Only a person who stewards '{slug}', or compliance, can {what}.", code="needs_person"
+        )
 
 
 def require_writer(reach: Reach, memory: Memory) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.core.management import BaseCommand
 from django.db import connection
-from memories.search.embedders import ModelUnavailable
 
 from cerebro_site import address, banner, database, home, schema
 from cerebro_site.errors import SetupError
@@ -14,7 +13,7 @@ from cerebro_site.locks import opened, take_alone
 from cerebro_site.postgres import server
 from cerebro_site.processes import Child, stopping
 from domains.bootstrap import FirstStart, first_start
-from memories.search import spaces
+from memories.search import warmup
 
 SECONDS_TO_START = 120
 
@@ -40,10 +39,8 @@ class Command(BaseCommand):
 
     def prepare(self) -> FirstStart | None:
         with schema.setup_lock():
-            try:
-                spaces.prepare()
-            except ModelUnavailable as error:
-                self.warn(f"{error}\nSearch will use keywords only. The next start tries again.")
+            for warning in warmup.fetch_models():
+                self.warn(warning)
             first = first_start()
         connection.close()
         return first

@@ -24,7 +24,9 @@ class Command(OperatorCommand):
         parser.add_argument("--email", default="")
 
     @transaction.atomic
-    def handle(self, name: str, agent: bool, organization: str, roles: list[str], email: str, **_: Any) -> None:
+    def handle(
+        self, name: str, agent: bool, organization: str, roles: list[str], email: str, **_: Any
+    ) -> None:
         operator = Actor.operator(organization_named(organization))
         with acting(operator):
             user = add_user(operator, name, is_agent=agent, email=email)

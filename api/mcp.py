@@ -1,0 +1,112 @@
+"""The verbs as MCP tools, over stateless Streamable HTTP."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Executor
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db import close_old_connections
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecuritySettings
+from pydantic_core import from_json, to_json
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import Receive, Scope, Send
+
+from api import gate
+from api.schemas import schema_of
+from api.verbs.table import INSTRUCTIONS, VERBS, Verb
+from cerebro.errors import NotFound, Refusal, suggestion
+from ledger.events import Channel
+
+T = TypeVar("T")
+
+_VERBS = {f"cerebro_{verb.name}": verb for verb in VERBS}
+
+
+def _tool(name: str, verb: Verb) -> types.Tool:
+    return types.Tool(
+        name=name,
+        title=verb.title,
+        description=verb.description,
+        input_schema=schema_of(verb.payload),
+        output_schema=schema_of(verb.reply),
+        annotations=types.ToolAnnotations(
+            read_only_hint=verb.read_only,
+            destructive_hint=verb.destructive,
+            idempotent_hint=True,
+            open_world_hint=False,
+        ),
+    )
+
+
+TOOLS = {name: _tool(name, verb) for name, verb in _VERBS.items()}
+
+
+class McpApplication:
+    """An ASGI application. It serves while `sessions.run()` is entered, and uses Django on `threads`."""
+
+    def __init__(self, threads: Executor) -> None:
+        self.threads = threads
+        server: Server[Any] = Server(
+            "cerebro",
+            version=version("cerebro"),
+            instructions=INSTRUCTIONS,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            get_tool_input_schema=lambda name: TOOLS[name].input_schema if name in TOOLS else None,
+        )
+        hosts = [host + port for host in settings.ALLOWED_HOSTS for port in ("", ":*")]
+        security = TransportSecuritySettings(
+            allowed_hosts=hosts,
+            allowed_origins=[f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts],
+        )
+        self.sessions = StreamableHTTPSessionManager(
+            server, stateless=True, json_response=True, security_settings=security
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        authorization = Headers(scope=scope).get("authorization", "")
+        try:
+            scope["actor"] = await self._in_django(gate.admit, authorization, Channel.MCP)
+        except Refusal as refusal:
+            await JSONResponse(refusal.body(), refusal.status, refusal.headers)(scope, receive, send)
+        else:
+            await self.sessions.handle_request(scope, receive, send)
+
+    async def _list_tools(self, *_: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=list(TOOLS.values()))
+
+    async def _call_tool(
+        self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        assert context.request
+        try:
+            if params.name not in _VERBS:
+                raise NotFound(
+                    f"There is no such tool.{suggestion(params.name, _VERBS)}", code="unknown_tool"
+                )
+            actor = context.request.scope["actor"]
+            text = to_json(await self._in_django(_VERBS[params.name], actor, params.arguments or {}))
+        except Refusal as refusal:
+            # Clients check structured content against the output schema, which an error does not fit.
+            return types.CallToolResult(content=[_text(to_json(refusal.body()))], is_error=True)
+        return types.CallToolResult(content=[_text(text)], structured_content=from_json(text))
+
+    async def _in_django(self, work: Callable[..., T], *arguments: Any) -> T:
+        def as_a_request() -> T:
+            close_old_connections()
+            try:
+                return work(*arguments)
+            except Exception as error:
+                raise gate.refusal_for(error) from None
+
+        return await asyncio.get_running_loop().run_in_executor(self.threads, as_a_request)
+
+
+def _text(encoded: bytes) -> types.TextContent:
+    return types.TextContent(text=encoded.decode())

@@ -1,0 +1,189 @@
+"""The shapes of replies. They type the code that builds them, and give OpenAPI and MCP their schemas."""
+
+from datetime import datetime
+from typing import Annotated, Any, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict  # Before Python 3.12, pydantic cannot read the one in `typing`.
+
+
+class Reference(TypedDict):
+    url: str
+    title: NotRequired[str]
+    role: NotRequired[str]
+
+
+class Listed(TypedDict):
+    mid: str
+    title: str
+    content_hash: str
+    domain: str
+    knowledge_type_id: int
+    author: str
+    scope: str
+    authority: str
+    tags: list[str]
+    metadata: dict[str, Any]
+    references: list[Reference]
+    parent_mid: str | None
+    supersedes: str | None
+    superseded_by: str | None
+    disputed_by: Annotated[list[str], Field(description="Current memories that contradict this one.")]
+    occurred_at: datetime
+    created_at: datetime
+    expires_at: datetime | None
+    editable_until: datetime
+    tier: str
+    status: str
+    status_reason: str
+    version: int
+
+
+class Memory(Listed):
+    content: NotRequired[str]
+    truncated: NotRequired[Annotated[bool, Field(description="Load it by its mid to get the whole.")]]
+    score: NotRequired[float]
+
+
+class Version(Memory):
+    event: str
+    changed_by: str | None
+    changed_at: datetime
+    channel: str
+    reason: str
+    ledger_seq: int
+
+
+class History(TypedDict):
+    results: list[Version]
+    next: str | None
+
+
+class Domain(TypedDict):
+    slug: str
+    name: str
+    scope: str | None
+
+
+class KnowledgeType(TypedDict):
+    id: int
+    description: str
+    guidance: str
+
+
+class HeldBack(TypedDict):
+    mid: str
+    title: str
+    domain: str
+    status: str
+    status_reason: str
+    reason: str
+
+
+class Correction(TypedDict):
+    mid: str
+    title: str
+    change: Annotated[str, Field(description="corrected, or why it is no longer current.")]
+    given_version: int
+    version: int
+    superseded_by: str | None
+
+
+class Init(TypedDict):
+    user: str
+    domain: list[Domain]
+    available_types: list[KnowledgeType]
+    global_rules: list[Memory]
+    last_saved_memories: list[Memory]
+    pending_saves: Annotated[list[HeldBack], Field(description="Your saves that wait or were rejected.")]
+    corrections: Annotated[
+        list[Correction], Field(description="Stop acting on what you were given of these.")
+    ]
+
+
+Degraded = Annotated[bool, Field(description="A model is unavailable, so matches may be missing.")]
+
+
+class Load(TypedDict):
+    memories: list[Memory]
+    global_rules: list[Memory]
+    next_cursor: str | None
+    degraded: Degraded
+
+
+class Citation(TypedDict):
+    mid: str
+    version: int
+    title: str
+    domain: str
+    authority: str
+    quote: str
+    start: int
+    end: int
+    references: list[Reference]
+    disputed_by: list[str]
+
+
+class Search(TypedDict):
+    found: bool
+    answer: str
+    citations: list[Citation]
+    ranking: Annotated[list[str], Field(description="The mids that were considered, best first.")]
+    global_rules: list[Memory]
+    degraded: Degraded
+
+
+class Receipt(TypedDict):
+    seq: int
+    chain: str
+
+
+class Written(TypedDict):
+    mid: str
+    status: str
+    status_reason: str
+    version: int
+    embedding_status: str
+    receipt: Receipt
+
+
+class Save(Written):
+    duplicate: bool
+
+
+class Update(Written):
+    updated_fields: list[str]
+    references_saved: int | str
+    parent_mid: str | None
+
+
+class Grant(TypedDict):
+    user: str
+    scope: Annotated[str | None, Field(description="Null once revoked.")]
+    expires_at: datetime | None
+
+
+class Config(TypedDict):
+    action: str
+    domain: Domain
+    grant: Grant | None
+
+
+class Problem(TypedDict):
+    code: str
+    message: str
+    field: str | None
+    mid: NotRequired[str]
+
+
+class Error(TypedDict):
+    error: Problem
+
+
+class Batch(TypedDict):
+    results: list[Save | Error]
+
+
+class Status(TypedDict):
+    state: str
+    backlog: Annotated[int, Field(description="How many changes the worker has yet to deal with.")]

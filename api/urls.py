@@ -1,0 +1,19 @@
+from django.urls import path, re_path
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from api import views
+from api.verbs.table import BATCH, VERBS
+
+schema = SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer])
+
+# The last slash is optional, because a redirect would lose a POST's body.
+urlpatterns = [
+    *(re_path(rf"^{verb.name}/?$", views.verb_view(verb), name=verb.name) for verb in (*VERBS, BATCH)),
+    re_path(r"^status/?$", views.StatusView.as_view(), name="status"),
+    re_path(r"^memories/(?P<mid>\w+)/history/?$", views.HistoryView.as_view(), name="history"),
+    re_path(r"^schema/?$", schema, name="schema"),
+    re_path(r"^docs/?$", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),
+    path("", views.UnknownView.as_view()),
+    path("<path:rest>", views.UnknownView.as_view()),
+]

@@ -1,0 +1,70 @@
+from typing import Any, Literal
+
+from django.db.models import Q
+
+from api import replies
+from api.presenter import Presenter, presenting
+from domains.access import Place, Reach, reach_of
+from domains.actors import Actor
+from memories import access, reading
+from memories.models import Reason
+from memories.payloads import Payload
+
+LAST_SAVED = 10
+WHY_IT_WAITS = {
+    Reason.AWAITING_APPROVAL: "A rule or policy, or its replacement, waits for a person's approval.",
+    Reason.CONFLICT: "It has a lower authority than the memory that it would replace. A person will decide.",
+    Reason.PHANTOM: "It looks like a placeholder. Update it with real content.",
+}
+
+
+class Init(Payload):
+    action: Literal["initialize", "initalize"] = "initialize"
+
+
+def init(actor: Actor, _: Init) -> replies.Init:
+    reach = reach_of(actor)
+    rules = reading.global_rules(reach)
+    latest = list(reading.inventory(reach, Q()).defer("content")[:LAST_SAVED])
+    corrected = reading.corrections(reach)
+    with presenting(reach, "init", [*rules, *latest, *corrected]) as show:
+        return {
+            "user": str(actor.user),
+            "domain": [domain(reach, place) for place in sorted(reach.places.values(), key=lambda p: p.slug)],
+            "available_types": [
+                {"id": each.pk, "description": each.name, "guidance": each.guidance}
+                for each in access.knowledge_types(reach)
+            ],
+            "global_rules": show.whole(rules),
+            "last_saved_memories": [show.listed(memory) for memory in latest],
+            "pending_saves": [_held_back(reach, memory) for memory in reading.held_back(reach)],
+            "corrections": [_correction(show, memory) for memory in corrected],
+        }
+
+
+def domain(reach: Reach, place: Place) -> replies.Domain:
+    scope = reach.scope_in(place.id)
+    return {"slug": place.slug, "name": place.name, "scope": scope.value if scope else None}
+
+
+def _held_back(reach: Reach, memory: Any) -> replies.HeldBack:
+    return {
+        "mid": memory.mid,
+        "title": memory.title,
+        "domain": reach.places[memory.domain_id].slug,
+        "status": memory.status,
+        "status_reason": memory.status_reason,
+        "reason": WHY_IT_WAITS.get(memory.status_reason) or memory.explanation,
+    }
+
+
+def _correction(show: Presenter, memory: Any) -> replies.Correction:
+    listed = show.listed(memory)
+    return {
+        "mid": memory.mid,
+        "title": memory.title,
+        "change": listed["status_reason"] or "corrected",
+        "given_version": memory.given_version,
+        "version": memory.version,
+        "superseded_by": listed["superseded_by"],
+    }

@@ -1,0 +1,52 @@
+"""The options that `load` and `search` share, and the query that they make."""
+
+from typing import Annotated
+
+from django.db.models import Q
+from pydantic import Field
+
+from domains.access import Reach
+from memories import access
+from memories.drafts import Tags
+from memories.models import Sharing, Tier
+from memories.payloads import FILLED, ONE_OR_MANY, STORABLE, Name, Payload, Time, TypeId, Whole
+from memories.search.query import Query
+
+Question = Annotated[str, Field(max_length=2000), STORABLE, FILLED]
+
+
+class Options(Payload):
+    domain: Annotated[list[Name] | Name, ONE_OR_MANY, Field(max_length=500)] = Field(
+        [], description="Slugs or names. The default is all of yours."
+    )
+    limit: Whole | None = Field(None, ge=1, le=100, description="The default is 10, and 50 for a list.")
+    scope: Sharing | None = None
+    tags: Annotated[Tags, ONE_OR_MANY] = Field([], description="Only memories that have all of these.")
+    knowledge_type_id: TypeId | None = None
+    occurred_after: Time | None = Field(None, description="Only what occurred at or after this time.")
+    occurred_before: Time | None = Field(None, description="Only what occurred before this time.")
+    tier: Annotated[list[Tier], ONE_OR_MANY] = Field(
+        [], description="By when it occurred: hot is the last 30 days, cold is over 180 days ago."
+    )
+    max_chars: Whole = Field(24_000, ge=1, description="The most content that the reply may hold.")
+
+    def domain_ids(self, reach: Reach) -> list[str]:
+        return [reach.place(name).id for name in self.domain]
+
+    def condition(self, reach: Reach) -> Q:
+        """All that narrows the memories, except their domain and scope."""
+        wanted = {
+            "tags__contains": self.tags or None,
+            "occurred_at__gte": self.occurred_after,
+            "occurred_at__lt": self.occurred_before,
+        }
+        condition = Q(**{lookup: value for lookup, value in wanted.items() if value is not None})
+        if self.knowledge_type_id is not None:
+            condition &= Q(knowledge_type=access.knowledge_type(reach, self.knowledge_type_id).pk)
+        if self.tier:
+            condition &= Q(*(tier.condition(reach.now) for tier in set(self.tier)), _connector=Q.OR)
+        return condition
+
+    def for_text(self, reach: Reach, text: str) -> Query:
+        domain_ids = [*self.domain_ids(reach), reach.global_id] if self.domain else None
+        return Query(text, self.limit or 10, domain_ids, self.scope, self.condition(reach))

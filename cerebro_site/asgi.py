@@ -1,0 +1,38 @@
+"""The web server's application: MCP at /mcp, Django everywhere else, and a limit on every request's size."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from django.core.wsgi import get_wsgi_application
+from starlette.routing import Route, Router
+
+from cerebro_site.limits import limited
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cerebro_site.settings")
+
+# Each thread keeps one connection to the database, and with it its prepared statements.
+THREADS = 8
+
+
+def _application() -> Any:
+    django: Any = WSGIMiddleware(get_wsgi_application(), workers=THREADS)  # type: ignore[arg-type]
+
+    from api.mcp import McpApplication  # These need Django to be set up.
+    from memories.search import warmup
+
+    mcp = McpApplication(django.executor)
+
+    @asynccontextmanager
+    async def lifespan(_: object) -> AsyncIterator[None]:
+        django.executor.submit(warmup.load_models).result()
+        async with mcp.sessions.run():
+            yield
+
+    routes = [Route("/mcp", mcp), Route("/mcp/", mcp)]
+    return limited(Router(routes, redirect_slashes=False, default=django, lifespan=lifespan))
+
+
+application = _application()

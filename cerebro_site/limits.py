@@ -1,0 +1,39 @@
+"""Reads a request's body before a thread is spent on it, and refuses one that is too large."""
+
+from starlette.datastructures import MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from cerebro.errors import TooLarge
+
+MEBIBYTE = 2**20
+# A browser sends a form's text percent-encoded, in up to twelve bytes a character.
+USUAL, BY_PREFIX = 2, {"/api/v1/memories/batch": 16, "/admin/": 4}
+
+
+def limited(application: ASGIApp) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await application(scope, receive, send)
+        limit = next((most for path, most in BY_PREFIX.items() if scope["path"].startswith(path)), USUAL)
+        headers = MutableHeaders(scope=scope)
+        body, size, more = bytearray(), int(headers.get("content-length", 0)), True
+        while more and size <= limit * MEBIBYTE:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                return None
+            body += message.get("body", b"")
+            size, more = len(body), message.get("more_body", False)
+        if size > limit * MEBIBYTE:
+            refusal = TooLarge(f"A request here can have at most {limit} MiB. Send less at a time.")
+            return await JSONResponse(refusal.body(), refusal.status)(scope, receive, send)
+
+        headers["content-length"] = str(size)  # Django reads no chunked body without it.
+        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await application(scope, replay, send)
+
+    return serve

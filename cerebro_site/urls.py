@@ -1,0 +1,13 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from cerebro_site.health import healthz
+
+urlpatterns = [
+    path("api/v1/", include("api.urls")),
+    path("healthz", healthz),
+    path("", include("domains.urls")),
+    path("admin/", admin.site.urls),
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+]

@@ -1,0 +1,851 @@
+import functools
+
+import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
+import django.core.validators
+import django.db.models.deletion
+import django.db.models.functions.text
+import pgtrigger.compiler
+import pgtrigger.migrations
+import pgvector.django.halfvec
+import simple_history.models
+from django.conf import settings
+from django.db import migrations, models
+
+import ledger.fields
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("domains", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        pgvector.django.VectorExtension(),
+        migrations.CreateModel(
+            name="KnowledgeType",
+            fields=[
+                ("id", models.AutoField(primary_key=True, serialize=False)),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "guidance",
+                    models.CharField(blank=True, help_text="Tells agents when to choose it.", max_length=500),
+                ),
+                (
+                    "priority",
+                    models.PositiveSmallIntegerField(
+                        default=50,
+                        help_text="From 0 to 100. Among equally relevant memories, the higher priority comes first.",
+                        validators=[django.core.validators.MaxValueValidator(100)],
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        blank=True,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="domains.organization",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Memory",
+            fields=[
+                (
+                    "mid",
+                    ledger.fields.IdField(
+                        default=functools.partial(ledger.fields.new_id, *("mid",), **{}),
+                        editable=False,
+                        max_length=40,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "scope",
+                    models.CharField(
+                        choices=[("shared", "Shared"), ("private", "Private")], default="shared"
+                    ),
+                ),
+                (
+                    "authority",
+                    models.CharField(
+                        choices=[
+                            ("policy", "Policy"),
+                            ("official", "Official"),
+                            ("team", "Team"),
+                            ("informal", "Informal"),
+                        ],
+                        default="official",
+                    ),
+                ),
+                ("title", models.CharField(max_length=500)),
+                ("content", models.TextField()),
+                ("content_hash", models.CharField(max_length=64)),
+                (
+                    "tags",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(), blank=True, default=list, size=None
+                    ),
+                ),
+                ("metadata", models.TextField(default="{}")),
+                ("references", models.JSONField(blank=True, default=list)),
+                ("supersedes_version", models.PositiveIntegerField(blank=True, null=True)),
+                ("occurred_at", models.DateTimeField()),
+                ("created_at", models.DateTimeField()),
+                ("updated_at", models.DateTimeField()),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("APPROVED", "Current"), ("PENDING", "Pending"), ("INACTIVE", "Inactive")],
+                        default="APPROVED",
+                    ),
+                ),
+                (
+                    "status_reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "Current"),
+                            ("awaiting_approval", "Awaiting approval"),
+                            ("conflict", "In conflict"),
+                            ("phantom", "Placeholder"),
+                            ("retired", "Retired"),
+                            ("expired", "Expired"),
+                            ("superseded", "Superseded"),
+                            ("merged", "Merged"),
+                            ("archived", "Archived"),
+                            ("rejected", "Rejected"),
+                            ("erased", "Erased"),
+                        ],
+                    ),
+                ),
+                ("reversible", models.BooleanField(default=False)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("text_version", models.PositiveIntegerField(default=1)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="domains.domain",
+                    ),
+                ),
+                (
+                    "knowledge_type",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="memories.knowledgetype",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="domains.organization",
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="children",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "superseded_by",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "supersedes",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "memories",
+            },
+        ),
+        migrations.CreateModel(
+            name="HistoricalMemory",
+            fields=[
+                ("ledger_seq", models.BigIntegerField()),
+                ("salt", models.CharField(max_length=64)),
+                (
+                    "event",
+                    models.CharField(
+                        choices=[
+                            ("organization.created", "Organization Created"),
+                            ("organization.changed", "Organization Changed"),
+                            ("user.added", "User Added"),
+                            ("user.changed", "User Changed"),
+                            ("user.deactivated", "User Deactivated"),
+                            ("user.reactivated", "User Reactivated"),
+                            ("user.sign_in_link_issued", "Sign In Link Issued"),
+                            ("user.password_set", "Password Set"),
+                            ("role.given", "Role Given"),
+                            ("role.revoked", "Role Revoked"),
+                            ("token.issued", "Token Issued"),
+                            ("token.revoked", "Token Revoked"),
+                            ("team.created", "Team Created"),
+                            ("team.joined", "Team Joined"),
+                            ("team.left", "Team Left"),
+                            ("domain.created", "Domain Created"),
+                            ("domain.changed", "Domain Changed"),
+                            ("grant.given", "Grant Given"),
+                            ("grant.changed", "Grant Changed"),
+                            ("grant.revoked", "Grant Revoked"),
+                            ("type.added", "Type Added"),
+                            ("memory.saved", "Saved"),
+                            ("memory.changed", "Corrected"),
+                            ("memory.moved", "Moved"),
+                            ("memory.approved", "Approved"),
+                            ("memory.rejected", "Rejected"),
+                            ("memory.retired", "Retired"),
+                            ("memory.restored", "Restored"),
+                            ("memory.superseded", "Superseded"),
+                            ("memory.expired", "Expired"),
+                            ("memory.precondition_failed", "Precondition Failed"),
+                        ]
+                    ),
+                ),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[
+                            ("admin", "Admin"),
+                            ("rest", "REST"),
+                            ("mcp", "MCP"),
+                            ("command", "Command"),
+                            ("worker", "Worker"),
+                        ]
+                    ),
+                ),
+                ("history_change_reason", models.TextField(blank=True)),
+                (
+                    "mid",
+                    ledger.fields.IdField(
+                        default=functools.partial(ledger.fields.new_id, *("mid",), **{}),
+                        editable=False,
+                        max_length=40,
+                    ),
+                ),
+                (
+                    "scope",
+                    models.CharField(
+                        choices=[("shared", "Shared"), ("private", "Private")], default="shared"
+                    ),
+                ),
+                (
+                    "authority",
+                    models.CharField(
+                        choices=[
+                            ("policy", "Policy"),
+                            ("official", "Official"),
+                            ("team", "Team"),
+                            ("informal", "Informal"),
+                        ],
+                        default="official",
+                    ),
+                ),
+                ("title", models.CharField(max_length=500)),
+                ("content", models.TextField()),
+                ("content_hash", models.CharField(max_length=64)),
+                (
+                    "tags",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(), blank=True, default=list, size=None
+                    ),
+                ),
+                ("metadata", models.TextField(default="{}")),
+                ("references", models.JSONField(blank=True, default=list)),
+                ("supersedes_version", models.PositiveIntegerField(blank=True, null=True)),
+                ("occurred_at", models.DateTimeField()),
+                ("created_at", models.DateTimeField()),
+                ("updated_at", models.DateTimeField()),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("APPROVED", "Current"), ("PENDING", "Pending"), ("INACTIVE", "Inactive")],
+                        default="APPROVED",
+                    ),
+                ),
+                (
+                    "status_reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "Current"),
+                            ("awaiting_approval", "Awaiting approval"),
+                            ("conflict", "In conflict"),
+                            ("phantom", "Placeholder"),
+                            ("retired", "Retired"),
+                            ("expired", "Expired"),
+                            ("superseded", "Superseded"),
+                            ("merged", "Merged"),
+                            ("archived", "Archived"),
+                            ("rejected", "Rejected"),
+                            ("erased", "Erased"),
+                        ],
+                    ),
+                ),
+                ("reversible", models.BooleanField(default=False)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("text_version", models.PositiveIntegerField(default=1)),
+                ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
+                (
+                    "history_type",
+                    models.CharField(
+                        choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="domains.domain",
+                    ),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="domains.organization",
+                    ),
+                ),
+                (
+                    "knowledge_type",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.knowledgetype",
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "superseded_by",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "supersedes",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical memory",
+                "verbose_name_plural": "historical memories",
+                "ordering": ["-ledger_seq"],
+                "get_latest_by": ("history_date", "history_id"),
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
+        migrations.CreateModel(
+            name="Dispute",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "memory", "other", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("organization_id", ledger.fields.IdField(max_length=40)),
+                (
+                    "memory",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="disputes",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "other",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Shelf",
+            fields=[
+                ("id", models.AutoField(primary_key=True, serialize=False)),
+                ("organization_id", ledger.fields.IdField(max_length=40)),
+                ("domain_id", ledger.fields.IdField(max_length=40)),
+                ("owner_id", ledger.fields.IdField(blank=True, max_length=40)),
+                ("passage_count", models.IntegerField()),
+                ("term_count", models.BigIntegerField()),
+                ("ever_added", models.BigIntegerField()),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("domain_id", "owner_id"), name="one_shelf")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Postings",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "term",
+                        "shelf",
+                        "block",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("term", models.BigIntegerField()),
+                ("block", models.IntegerField()),
+                ("organization_id", ledger.fields.IdField(max_length=40)),
+                ("packed", models.BinaryField()),
+                (
+                    "shelf",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.shelf",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Passage",
+            fields=[
+                ("id", models.AutoField(primary_key=True, serialize=False)),
+                ("organization_id", ledger.fields.IdField(max_length=40)),
+                ("block", models.IntegerField()),
+                ("start", models.IntegerField()),
+                ("stop", models.IntegerField()),
+                ("lift", models.FloatField()),
+                ("text_version", models.PositiveIntegerField()),
+                ("terms", models.BinaryField()),
+                (
+                    "memory",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="passages",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "shelf",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.shelf",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Space",
+            fields=[
+                ("id", models.AutoField(primary_key=True, serialize=False)),
+                ("model", models.TextField()),
+                ("url", models.TextField(blank=True)),
+                ("probe", models.BinaryField()),
+                ("dimension", models.PositiveIntegerField()),
+                ("active", models.BooleanField(default=False)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("active", True)), fields=("active",), name="one_active_space"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Embedding",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "passage", "space", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("organization_id", ledger.fields.IdField(max_length=40)),
+                ("vector", pgvector.django.halfvec.HalfVectorField()),
+                (
+                    "passage",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="embeddings",
+                        to="memories.passage",
+                    ),
+                ),
+                (
+                    "shelf",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.shelf",
+                    ),
+                ),
+                (
+                    "space",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.space",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="HistoricalKnowledgeType",
+            fields=[
+                ("ledger_seq", models.BigIntegerField()),
+                ("salt", models.CharField(max_length=64)),
+                (
+                    "event",
+                    models.CharField(
+                        choices=[
+                            ("organization.created", "Organization Created"),
+                            ("organization.changed", "Organization Changed"),
+                            ("user.added", "User Added"),
+                            ("user.changed", "User Changed"),
+                            ("user.deactivated", "User Deactivated"),
+                            ("user.reactivated", "User Reactivated"),
+                            ("user.sign_in_link_issued", "Sign In Link Issued"),
+                            ("user.password_set", "Password Set"),
+                            ("role.given", "Role Given"),
+                            ("role.revoked", "Role Revoked"),
+                            ("token.issued", "Token Issued"),
+                            ("token.revoked", "Token Revoked"),
+                            ("team.created", "Team Created"),
+                            ("team.joined", "Team Joined"),
+                            ("team.left", "Team Left"),
+                            ("domain.created", "Domain Created"),
+                            ("domain.changed", "Domain Changed"),
+                            ("grant.given", "Grant Given"),
+                            ("grant.changed", "Grant Changed"),
+                            ("grant.revoked", "Grant Revoked"),
+                            ("type.added", "Type Added"),
+                            ("memory.saved", "Saved"),
+                            ("memory.changed", "Corrected"),
+                            ("memory.moved", "Moved"),
+                            ("memory.approved", "Approved"),
+                            ("memory.rejected", "Rejected"),
+                            ("memory.retired", "Retired"),
+                            ("memory.restored", "Restored"),
+                            ("memory.superseded", "Superseded"),
+                            ("memory.expired", "Expired"),
+                            ("memory.precondition_failed", "Precondition Failed"),
+                        ]
+                    ),
+                ),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[
+                            ("admin", "Admin"),
+                            ("rest", "REST"),
+                            ("mcp", "MCP"),
+                            ("command", "Command"),
+                            ("worker", "Worker"),
+                        ]
+                    ),
+                ),
+                ("history_change_reason", models.TextField(blank=True)),
+                ("id", models.IntegerField(blank=True)),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "guidance",
+                    models.CharField(blank=True, help_text="Tells agents when to choose it.", max_length=500),
+                ),
+                (
+                    "priority",
+                    models.PositiveSmallIntegerField(
+                        default=50,
+                        help_text="From 0 to 100. Among equally relevant memories, the higher priority comes first.",
+                        validators=[django.core.validators.MaxValueValidator(100)],
+                    ),
+                ),
+                ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
+                (
+                    "history_type",
+                    models.CharField(
+                        choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1
+                    ),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="domains.organization",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical knowledge type",
+                "verbose_name_plural": "historical knowledge types",
+                "ordering": ["-ledger_seq"],
+                "get_latest_by": ("history_date", "history_id"),
+                "indexes": [models.Index(fields=["id", "ledger_seq"], name="memories_hi_id_d506cb_idx")],
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
+        migrations.AddConstraint(
+            model_name="knowledgetype",
+            constraint=models.UniqueConstraint(
+                models.F("organization"),
+                django.db.models.functions.text.Upper("name"),
+                name="type_name_unique",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(fields=["organization", "created_at", "mid"], name="memory_latest"),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(fields=["domain", "created_at", "mid"], name="memory_latest_in_domain"),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=django.contrib.postgres.indexes.HashIndex(fields=["content_hash"], name="memory_copies"),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=django.contrib.postgres.indexes.GinIndex(fields=["tags"], name="memory_tags"),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("knowledge_type", 1)), fields=["domain"], name="memory_rules"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("parent__isnull", False)), fields=["parent"], name="memory_children"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(
+                    ("expires_at__isnull", False), models.Q(("status", "INACTIVE"), _negated=True)
+                ),
+                fields=["expires_at"],
+                name="memory_expiring",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("status", "PENDING"), ("status_reason", "rejected"), _connector="OR"),
+                fields=["author", "updated_at"],
+                name="memory_held_back",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("version__gt", 1)),
+                fields=["organization", "updated_at"],
+                name="memory_changed",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="memory",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("status", "APPROVED"), ("status_reason__in", [""])),
+                    models.Q(
+                        ("status", "PENDING"),
+                        ("status_reason__in", ["awaiting_approval", "conflict", "phantom"]),
+                    ),
+                    models.Q(
+                        ("status", "INACTIVE"),
+                        (
+                            "status_reason__in",
+                            ["retired", "expired", "superseded", "merged", "archived", "rejected", "erased"],
+                        ),
+                    ),
+                    _connector="OR",
+                ),
+                name="status_fits_its_reason",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="memory",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("scope", "shared"),
+                    models.Q(("knowledge_type", 1), ("authority", "policy"), _connector="OR", _negated=True),
+                    _connector="OR",
+                ),
+                name="rules_are_shared",
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="memory",
+            trigger=pgtrigger.compiler.Trigger(
+                name="origin_never_changes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition='WHEN (OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."author_id" IS DISTINCT FROM (NEW."author_id") OR OLD."scope" IS DISTINCT FROM (NEW."scope") OR OLD."authority" IS DISTINCT FROM (NEW."authority") OR OLD."created_at" IS DISTINCT FROM (NEW."created_at"))',
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
+                    hash="5368548e21f37c7a178ef8afa1bc87f200384e01",
+                    operation="UPDATE",
+                    pgid="pgtrigger_origin_never_changes_30a47",
+                    table="memories_memory",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="historicalmemory",
+            index=models.Index(fields=["mid", "ledger_seq"], name="memories_hi_mid_1fba7d_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="historicalmemory",
+            index=models.Index(fields=["organization", "created_at"], name="memories_hi_organiz_d379e2_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="historicalmemory",
+            index=models.Index(fields=["organization", "ledger_seq"], name="memories_hi_organiz_02b744_idx"),
+        ),
+    ]

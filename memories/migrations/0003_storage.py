@@ -1,0 +1,12 @@
+from django.db import migrations
+
+
+class Migration(migrations.Migration):
+    dependencies = [("memories", "0002_built_in_types")]
+
+    operations = [
+        # Posting lists are read whole and grow in place: keep each in its row, with room beside it.
+        migrations.RunSQL(
+            "ALTER TABLE memories_postings ALTER packed SET STORAGE PLAIN, SET (fillfactor = 70)"
+        ),
+    ]

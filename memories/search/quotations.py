@@ -10,11 +10,11 @@ from memories.search.terms import terms
 
 MEMORIES_QUOTED = 3
 # A further memory is quoted only if it scores nearly as well as the first.
-RUNNER_UP_SHARE = 0.85
+RUNNER_UP_SHARE = 0.88
 SHORT_MEMORY = 400
 # The characters to aim for, from the first memory and from each further one.
-FIRST_LENGTH = 560
-FURTHER_LENGTH = 280
+FIRST_LENGTH = 520
+FURTHER_LENGTH = 250
 
 
 class Hit(NamedTuple):
@@ -64,10 +64,16 @@ def excerpt(weights: dict[str, float], hit: Hit, length: int) -> list[tuple[int,
     if _length(whole) <= length:
         return whole
     near = Surroundings(hit.content, hit.start, hit.end)
-    chosen: set[int] = set()
-    for index in _best_first(weights, hit.title, near):
-        wider = chosen | near.context(index)
-        if chosen and _length(near.spans(wider)) > length:
+    ranked = _best_first(weights, hit.title, near)
+    if not ranked:  # The passage is nothing but ruled lines.
+        return []
+    # An exception need not be worded as one, so the best statement's paragraph stays whole if it can.
+    chosen = near.context(*near.paragraph(ranked[0]))
+    if _length(near.spans(chosen)) > length:
+        chosen = near.context(ranked[0])
+    for index in ranked:
+        wider = chosen if index in chosen else chosen | near.context(index)
+        if _length(near.spans(wider)) > length:
             break
         chosen = wider
     return near.spans(chosen)

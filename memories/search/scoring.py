@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from memories.search.terms import identifier_terms
+from memories.search.terms import identifier_terms, names_another, unspaced_terms
 
 K1 = 0.9
 B = 0.75
@@ -19,11 +19,16 @@ KEYWORD_GAIN = 0.35
 
 # These are cosines, for a model that gives unrelated texts about 0.
 RELATED = 0.15
-RELEVANT = 0.25
-RELEVANT_WITHOUT_WORDS = 0.56
+RELEVANT = 0.29
+RELEVANT_WITHOUT_WORDS = 0.6
 PHRASE_CREDIT = 0.1
-COST_OF_MISSING_IDF = 0.0275
+COST_OF_RARE_WORDS = 0.004
 ASSUMED_WITH_ALL_WORDS = 0.7
+# A passage with fewer terms has had little occasion to use the query's words.
+FULL_PASSAGE = 15
+# To an English model all Chinese looks alike, so in scripts without spaces the words have more say.
+UNSPACED_SAY = 0.5
+UNSPACED_COVERAGE = 0.2
 
 
 def idf(passage_count: int, matching: int) -> float:
@@ -52,6 +57,7 @@ def blend(
     words = np.tanh(KEYWORD_GAIN * keyword / (math.hypot(*weights.values()) or 1))
     # A model can hardly tell INC-2041 from INC-2014, so identifiers hand the decision to the keywords.
     exact = _share(identifier_terms(weights), weights)
+    exact += UNSPACED_SAY * _share(unspaced_terms(weights), weights)
     scores: NDArray[np.floating] = (1 - exact) * (meaning + (1 - best) * words) + exact * words
     return scores.clip(0, 1)
 
@@ -70,13 +76,17 @@ def is_relevant(cosine: float, coverage: float, weights: dict[str, float], passa
     missing = weights.keys() - passage
     if weights and not missing:
         return True
-    if _share(identifier_terms(weights) & missing, weights) > 0.5:
+    if _share(identifier_terms(weights) & missing, weights) > 0.5 or names_another(weights, passage):
+        return False
+    if coverage < UNSPACED_COVERAGE * _share(unspaced_terms(weights), weights) and unspaced_terms(passage):
         return False
     if math.isnan(cosine):
         cosine = ASSUMED_WITH_ALL_WORDS * (len(weights) - len(missing)) / (len(weights) or 1)
     shares_phrase = not set(pairwise(weights)).isdisjoint(pairwise(passage))
-    specificity = min(COST_OF_MISSING_IDF * math.hypot(*weights.values()), RELEVANT_WITHOUT_WORDS - RELEVANT)
-    return cosine + PHRASE_CREDIT * shares_phrase >= RELEVANT + specificity * (1 - coverage)
+    rarity = max(weights.values(), default=0) * math.hypot(*weights.values())
+    at_stake = min(COST_OF_RARE_WORDS * rarity, RELEVANT_WITHOUT_WORDS - RELEVANT)
+    lack = (1 - coverage) * min(len(passage) / FULL_PASSAGE, 1)
+    return cosine + PHRASE_CREDIT * shares_phrase >= RELEVANT + at_stake * lack
 
 
 def _share(some: set[str], weights: dict[str, float]) -> float:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -32,6 +32,14 @@ _WORD = rf"(?:[^\W_{_UNSPACED}][{_MARKS}]*)+"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_WORD}(?:[-_./:@]{{1,2}}{_WORD})*(?:\+\+|#(?!\w))?)")
 _JOINER = re.compile(r"[-_./:@+#]+")
 _IDENTIFIER = re.compile(r"[^\W\d]\d*[-.]\d|\d\.\d+\.\d|\w_\w|\w\w\.[a-z]{2}|/.+/")
+_NUMBER = re.compile(r"\d+")
+_UNSPACED_TERM = re.compile(f"[{_UNSPACED}]")
+# The particles and question words of Chinese and Japanese. Some are also parts of other words, so they
+# are indexed, and only taken out of queries: what is left of such a word still matches it.
+_PARTICLES = re.compile(
+    "[为為]什[么麼]|什[么麼]|怎[么麼][样樣]?|如何|哪[里裡儿个個些]?|多少|多久|可以|[请請][问問]|我[们們]?"
+    "|[的了吗嗎呢是在有谁誰]|教えて|ください|について|で[すき]|ます|いくら|いつ|どこ|どう|から|まで|[何はがをのにでとへか]"
+)
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{3})(?=\d{2,9}$)")
 # "v1.30.2" is also written "1.30.2", and is a release of "1.30".
 _VERSION = re.compile(r"[vV]?((\d+\.\d+)(?:\.\d+)?)")
@@ -69,13 +77,27 @@ def query_terms(text: str) -> list[str]:
     """Return the distinct terms of a query, in order."""
     words = text.split()
     capitals_mean_nothing = len(words) > 3 and not any(word[0].islower() for word in words)
-    return list(dict.fromkeys(terms(text.lower() if capitals_mean_nothing else text)))
+    text = text.lower() if capitals_mean_nothing else text
+    return list(dict.fromkeys(terms(_PARTICLES.sub(" ", text)) or terms(text)))
 
 
 def identifier_terms(query: Iterable[str]) -> set[str]:
     """Return the terms that name one exact thing (`inc-2041`, `v1.30`, `max_size`), with their numbers."""
     whole = {term for term in query if _IDENTIFIER.search(term)}
     return whole.union(part for term in whole for part in _JOINER.split(term) if part.isdigit())
+
+
+def names_another(query: Collection[str], passage: Collection[str]) -> bool:
+    """Whether the passage has none of the query's identifiers of some kind, but another of that kind."""
+    kinds = {term: _NUMBER.sub("0", term) for term in query if _IDENTIFIER.search(term)}
+    held = {kind for term, kind in kinds.items() if term in passage or term.removeprefix("v") in passage}
+    lacking = set(kinds.values()) - held
+    return bool(lacking) and any(_NUMBER.sub("0", term) in lacking for term in passage)
+
+
+def unspaced_terms(some: Iterable[str]) -> set[str]:
+    """Return the terms that are in a script without spaces, such as Chinese or Japanese."""
+    return set(filter(_UNSPACED_TERM.match, some))
 
 
 def _is_name(chunk: str, previous: str) -> bool:

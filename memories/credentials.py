@@ -21,12 +21,13 @@ def _token(kind: str, prefix: str, rest: str) -> _Format:
 # Repeats are bounded, or end the pattern, so that the time is linear in the text.
 _FORMATS = (
     # Lines of a key may be indented, quoted, or joined by a written "\n", and may follow a few headers.
+    # After other text they must have a capital, which the paths and hashes in talk about a key do not.
     _Format(
         "a private key",
         "PRIVATE KEY",
         re.compile(
             r"BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-{4}"
-            r"(?:(?!-{4} ?(?:BEGIN|END)).){0,300}?([A-Za-z0-9+/]{24,})",
+            r"(?:\W{0,8}|(?:(?!-{4} ?(?:BEGIN|END)).){0,300}?(?=[A-Z]))([A-Za-z0-9+/]{24,})",
             re.S,
         ),
     ),
@@ -75,15 +76,25 @@ _FORMATS = (
     _token("a Linear API key", "lin_api_", r"([A-Za-z0-9]{40})"),
     _token("a Notion token", "ntn_", r"([A-Za-z0-9]{40,})"),
     _token("a Cerebro token", "cerebro_", r"([a-fA-F0-9]{64})"),
-    _token("a JSON Web Token", "eyJ", r"(?<![_-]eyJ)[\w-]{10,}+\.eyJ[\w-]{5,}+\.([\w-]{20,})"),
+    # In the path of a URL, it is a newsletter's tracking link.
+    _token("a JSON Web Token", "eyJ", r"(?<![_/-]eyJ)[\w-]{10,}+\.eyJ[\w-]{5,}+\.([\w-]{20,})"),
 )
 # Neither a port (`host:80?to=a@b`) nor an image's tag (`image:1.2@sha256:`) is a password.
 _URL_PASSWORD = re.compile(
-    r"://[^\s:/?#\[\]\"]{0,256}+:(?!\d{1,5}\?\w+=)([^\s/@\"]{1,256}+)@(?!sha256:)(?=[^\s/])"
+    r"://[^\s:/?#\[\]\"]{0,256}+:(?!\d{1,5}[?,;]\w+=)([^\s/@\"]{1,256}+)@(?!sha256:)(?=[^\s/])"
+)
+# The path of a web address may hold an "@". In these schemes, a slash before one is part of the password.
+_PASSWORD_WITH_SLASH = re.compile(
+    r"://(?:(?<=sql://)|(?<=postgres://)|(?<=mongodb://)|(?<=srv://)|(?<=redis://)|(?<=amqp://)|(?<=s3://))"
+    r"[\w.-]{0,256}+:(?!\d{1,5}/)([\w+/=]{1,256}+)@\w"
 )
 
 # What people write where a secret would go: filler, an instruction, a variable or a template.
-_FILLER = re.compile(r"x{8}|placeholder|redacted|^your|[_-]your[_-]|[_-]here$|^[\W_x]+$", re.I)
+_FILLER = re.compile(
+    r"x{8}|placeholder|redacted|^your[a-z]*$|(?:^|[_-])your[_-]|[_-]here$|^[\W_x]+$", re.IGNORECASE
+)
+# No vendor issues a token made of words, though a password can be.
+_WORDS = re.compile(r"(?:[a-z]{1,15}[-_]){2,}[a-z]{1,15}")
 _NO_PASSWORD = re.compile(
     r"\$[A-Z_]+|\$[a-z_]+|\$?\(.*\)|[$#]?\{.*\}|<.*>|&lt;.*&gt;|\[.*\]|%\w+%|%(?:\(\w+\))?s"
     r"|[A-Z_]+_(?:PASSWORD|PASS|TOKEN|SECRET|KEY)|(?i:(?:my|db)?[_-]?(?:password|passwd|pass|pwd|pw|token))"
@@ -93,9 +104,13 @@ _NO_PASSWORD = re.compile(
 def credential_in(text: str) -> str | None:
     """Return the kind of credential that `text` holds, in words, or None. Placeholders are none."""
     for kind, clue, pattern in _FORMATS:
-        if clue in text and any(not _FILLER.search(secret) for secret in pattern.findall(text)):
+        if clue in text and any(map(_could_be_issued, pattern.findall(text))):
             return kind
-    for password in _URL_PASSWORD.findall(text):
+    for password in _URL_PASSWORD.findall(text) + _PASSWORD_WITH_SLASH.findall(text):
         if not (_FILLER.search(password) or _NO_PASSWORD.fullmatch(password)):
             return "a URL with a password"
     return None
+
+
+def _could_be_issued(secret: str) -> bool:
+    return not (_FILLER.search(secret) or _WORDS.fullmatch(secret))

@@ -13,10 +13,12 @@ WRAP_WIDTHS = range(56, 131)
 
 _LINE = re.compile(r"\S[^\r\n]*")
 _OPENING = re.compile(
-    r"(?P<code>`{3,}(?!.*`)|~{3,})|(?P<rule>[-=*_~^|:+ ]{3,}$)|(?P<heading>#{1,6}\s)|(?P<row>\|)"
+    r"(?P<code>`{3,}(?!.*`)|~{3,})|(?P<rule>[-=*_~^|:+ ]{3,}$|>$)|(?P<heading>#{1,6}\s)|(?P<row>\|)"
     r"|(?P<item>(?:[-*+•◦▪–]|\d{1,3}[.)]|\(?[a-z]\)|\(\d{1,3}\))\s+(?=\S)|[・•])"
 )
 _LABEL = re.compile(r"[\[*]{0,2}\w[\w :\]*-]{0,30}:\**\s")
+# A Markdown link is wrapped as one word.
+_LINK = re.compile(r"[*_(]{0,3}\[[^\]]*\]\(")
 _UNFINISHED = re.compile(r"(?:[,(，、]|\b(?:an?|and|at|by|for|from|in|is|not|of|on|or|the|to|with))$")
 _STOP = re.compile(r"[.!?…।؟][\"'”’)\]*_]{0,4}(?:\[\d{1,3}\]){0,4}(?=\s)|[。！？]+[」』”’）]*")
 _NEXT_WORD = re.compile(r"\s*(\S\w{0,20})")
@@ -97,7 +99,7 @@ def _blocks(text: str, low: int, high: int, fence: str) -> Iterator[Statement]:
             fence = "" if line.startswith(fence) else fence
         elif mark or not (adjacent and kind in ("sentence", "item") and _continues(previous, line, gap)):
             if mark == "rule" and adjacent and kind == "sentence" and end - start == len(previous):
-                kind = "sentence" if previous.endswith((".", "!")) else "heading"
+                kind = "sentence" if previous.endswith((".", "!")) or line == ">" else "heading"
             if kind:
                 yield Statement(start, end, kind, start, indent)
             kind = _KINDS[mark]
@@ -122,12 +124,13 @@ def _continues(previous: str, line: str, gap: str) -> bool:
     """Whether the break between two lines is only wrapping, unlike those of a chat log or terse notes."""
     if _UNFINISHED.search(previous, max(len(previous) - 6, 0)):
         return True
-    if _LABEL.match(line):
-        return False
-    if line[0].islower() or gap.endswith(" "):
-        return True
+    line = line.removeprefix("> ")
     width = len(previous) * (2 if previous[-1] >= "\u3000" else 1)  # East Asian characters are twice as wide.
-    return width < WRAP_WIDTHS.stop and width + len(line.partition(" ")[0]) >= WRAP_WIDTHS.start
+    is_full = width + len(line if _LINK.match(line) else line.partition(" ")[0]) >= WRAP_WIDTHS.start
+    is_wrapped = is_full and (width < WRAP_WIDTHS.stop or "](" in previous)
+    if _LABEL.match(line):
+        return is_wrapped and line[0].islower() and previous[-1].isalpha() and not _LABEL.match(previous)
+    return is_wrapped or line[0].islower() or gap.endswith(" ")
 
 
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -112,7 +112,7 @@ class Surroundings:
                 return
 
     def _list_frame(self, index: int) -> Iterator[int]:
-        """The rest of an item, the items above it, its list's lead-in or header row, and a closing exception."""
+        """The rest of an item, the item above it, its lead-in or header row, and a closing exception."""
         own = self.statements[index]
         if own.kind not in _LISTED:
             return
@@ -130,7 +130,7 @@ class Surroundings:
 
     @cached_property
     def _places(self) -> dict[int, tuple[int, int, int]]:
-        """For each listed statement: where its list begins and ends, and the item above it, or else itself."""
+        """For each listed statement: its list's first and last, and the item above it or else itself."""
         places = {}
         for is_listed, group in groupby(range(len(self.statements)), self._is_listed):
             run = list(group) if is_listed else []

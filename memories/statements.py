@@ -122,7 +122,7 @@ _KINDS: dict[str | None, Kind | None] = {
 
 def _continues(previous: str, line: str, gap: str) -> bool:
     """Whether the break between two lines is only wrapping, unlike those of a chat log or terse notes."""
-    if _UNFINISHED.search(previous, max(len(previous) - 6, 0)):
+    if _UNFINISHED.search(previous, max(len(previous) - 6, 0)) or previous.rfind("[") > previous.rfind("]"):
         return True
     line = line.removeprefix("> ")
     width = len(previous) * (2 if previous[-1] >= "\u3000" else 1)  # East Asian characters are twice as wide.

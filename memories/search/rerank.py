@@ -11,7 +11,8 @@ from memories.search.passages import embedding_text
 from memories.search.quotations import Hit
 
 MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
-CANDIDATES = 10
+# Reranking more than these few takes longer and ranks no better.
+CANDIDATES = 5
 LONGEST_INPUT = 384
 # The model's share of the new score.
 SAY = 0.5

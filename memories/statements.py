@@ -147,7 +147,7 @@ def _ends_sentence(text: str, stop: re.Match[str], following: str) -> bool:
     if following.islower() and stop[0][0] not in "。！？" and following[0].isalpha():
         return False
     if stop[0] != ".":
-        return following != "と"
+        return not (stop[0].endswith("」") and following.startswith("と"))  # Reported speech goes on.
     before = text[max(stop.start() - 9, 0) : stop.start()].lower()
     word = _LAST_WORD.findall(before)[0]
     if _TITLES.fullmatch(word) or following == "." or (word == "no" and following[0].isdigit()):

@@ -7,9 +7,8 @@ from itertools import groupby
 
 from memories.statements import split_around
 
-# How far outside a passage context is looked for, in prose and in a list or table.
-MARGIN = 400
-LIST_MARGIN = 5000
+# How far outside a passage context is looked for: past the longest statement, and to the top of most tables.
+MARGIN = 4000
 # How many statements away in its paragraph a condition or an exception may stand.
 REACH = 3
 
@@ -41,8 +40,6 @@ class Surroundings:
 
     def __init__(self, content: str, start: int, end: int) -> None:
         self.statements = split_around(content, start, end, MARGIN)
-        if any(edge.kind in _LISTED for edge in self.statements[:2] + self.statements[-2:]):
-            self.statements = split_around(content, start, end, LIST_MARGIN)
         self.texts = [content[each.start : each.end] for each in self.statements]
         self.inside = [i for i, each in enumerate(self.statements) if each.end > start and each.start < end]
 

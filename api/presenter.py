@@ -33,6 +33,7 @@ class Presenter:
             "author": memory.author_name,
             "scope": memory.scope,
             "authority": memory.authority,
+            "subject": memory.subject_name,
             "tags": memory.tags,
             "metadata": json.loads(memory.metadata),
             "references": memory.references,

@@ -22,6 +22,7 @@ class Listed(TypedDict):
     author: str
     scope: str
     authority: str
+    subject: Annotated[str | None, Field(description="The person it is about.")]
     tags: list[str]
     metadata: dict[str, Any]
     references: list[Reference]
@@ -144,6 +145,9 @@ class Written(TypedDict):
     status_reason: str
     version: int
     embedding_status: str
+    withheld: Annotated[
+        bool, Field(description="Nobody can read it until its subject's consent is recorded.")
+    ]
     receipt: Receipt
 
 

@@ -38,6 +38,13 @@ class Event(models.TextChoices):
     TEAM_LEFT = "team.left"
     DOMAIN_CREATED = "domain.created"
     DOMAIN_CHANGED = "domain.changed"
+    DOMAIN_SPLIT_REQUESTED = "domain.split_requested"
+    DOMAIN_MERGE_REQUESTED = "domain.merge_requested"
+    DOMAIN_ARCHIVE_REQUESTED = "domain.archive_requested"
+    DOMAIN_MERGED = "domain.merged"
+    DOMAIN_ARCHIVED = "domain.archived"
+    DOMAIN_REOPENED = "domain.reopened"
+    ACCESS_RECERTIFIED = "domain.access_recertified"
     GRANT_GIVEN = "grant.given"
     GRANT_CHANGED = "grant.changed"
     GRANT_REVOKED = "grant.revoked"
@@ -50,11 +57,37 @@ class Event(models.TextChoices):
     MEMORY_RETIRED = "memory.retired", "Retired"
     MEMORY_RESTORED = "memory.restored", "Restored"
     MEMORY_SUPERSEDED = "memory.superseded", "Superseded"
+    MEMORY_ARCHIVED = "memory.archived", "Archived"
     MEMORY_EXPIRED = "memory.expired", "Expired"
     PRECONDITION_FAILED = "memory.precondition_failed"
+    MEMORY_ERASED = "memory.erased", "Erased"
+    TEXT_ERASED = "text.erased"
+    ERASURE_REQUESTED = "erasure.requested"
+    ERASURE_DECLINED = "erasure.declined"
+    ERASURE_COMPLETED = "erasure.completed"
+    HOLD_PLACED = "hold.placed"
+    HOLD_RELEASED = "hold.released"
+    RETENTION_SET = "retention.set"
+    SUBJECT_ADDED = "subject.added"
+    SUBJECT_ERASED = "subject.erased"
+    SUBJECT_EXPORTED = "subject.exported"
+    CONSENT_RECORDED = "consent.recorded"
+    CONSENT_WITHDRAWN = "consent.withdrawn"
+
+
+def event_choices() -> list[tuple[str, str]]:
+    """Migrations refer to this function, so a new event needs none."""
+    return [(event.value, str(event.label)) for event in Event]
 
 
 # Access can be taken back even while the store is frozen.
 REVOCATIONS = frozenset(
-    {Event.USER_DEACTIVATED, Event.ROLE_REVOKED, Event.TOKEN_REVOKED, Event.TEAM_LEFT, Event.GRANT_REVOKED}
+    {
+        Event.USER_DEACTIVATED,
+        Event.ROLE_REVOKED,
+        Event.TOKEN_REVOKED,
+        Event.TEAM_LEFT,
+        Event.GRANT_REVOKED,
+        Event.CONSENT_WITHDRAWN,
+    }
 )

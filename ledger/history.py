@@ -10,7 +10,7 @@ from django.db import models
 from simple_history.models import HistoricalRecords
 
 from ledger import chain
-from ledger.events import Channel, Event
+from ledger.events import Channel, event_choices
 
 
 class Version(models.Model):
@@ -18,7 +18,7 @@ class Version(models.Model):
 
     ledger_seq = models.BigIntegerField()
     salt = models.CharField(max_length=64)
-    event = models.CharField(choices=Event)
+    event = models.CharField(choices=event_choices)
     channel = models.CharField(choices=Channel)
 
     class Meta:

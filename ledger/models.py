@@ -4,7 +4,7 @@ import pgtrigger
 from django.db import models
 
 from ledger import chain
-from ledger.events import Channel, Event, Operation
+from ledger.events import Channel, Operation, event_choices
 from ledger.fields import IdField
 
 
@@ -33,7 +33,7 @@ class Entry(models.Model):
     seq = models.BigIntegerField()
     format = models.PositiveSmallIntegerField(default=chain.FORMAT)
     at = models.DateTimeField()
-    event = models.CharField(choices=Event)
+    event = models.CharField(choices=event_choices)
     operation = models.CharField(choices=Operation, blank=True)
     user_id = IdField(blank=True)
     on_behalf_of = IdField(blank=True)

@@ -7,16 +7,24 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cerebro.errors import Invalid, NotFound, suggestion
 from domains.access import Reach
+from domains.models.revocable import live
 from ledger.sql import AnyOf, prepared
-from memories.models import KnowledgeType, Memory, Sharing, Status
+from memories.models import Consent, KnowledgeType, Memory, Sharing, Status
 
 
 def _may_read(reach: Reach) -> Q:
     """Matches memories and their versions alike."""
-    own = Q(author=reach.user_id)
-    return Q(AnyOf("domain", reach.readable_ids), organization=reach.organization_id) & (
-        Q(scope=Sharing.SHARED) | own
-    )
+    granted = Q(AnyOf("domain", reach.readable_ids), organization=reach.organization_id)
+    return granted & (Q(scope=Sharing.SHARED) | Q(author=reach.user_id)) & has_basis(reach.now)
+
+
+def consents(now: datetime) -> QuerySet[Consent]:
+    return Consent.objects.filter(live(now))
+
+
+def has_basis(now: datetime) -> Q:
+    """Matches what is about nobody, or about someone whose consent or other basis is live."""
+    return Q(subject=None) | Q(Exists(consents(now).filter(subject=OuterRef("subject"))))
 
 
 def _may_see_if_pending(reach: Reach) -> Q:

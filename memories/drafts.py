@@ -10,6 +10,7 @@ from cerebro.errors import Invalid
 from memories.credentials import credential_in
 from memories.models import Authority, Sharing
 from memories.payloads import FILLED, STORABLE, Mid, MidOrBlank, Name, Payload, TimeOrBlank, TypeId, Why
+from memories.placeholders import is_blank
 
 METADATA_BYTES, METADATA_LEVELS = 16 * 1024, 8
 
@@ -60,6 +61,10 @@ class Reference(Payload):
 Title = Annotated[str, Field(max_length=500), STORABLE, FILLED]
 Content = Annotated[str, Field(max_length=200_000), STORABLE, FILLED]
 Tag = Annotated[str, Field(max_length=200), STORABLE, FILLED]
+SubjectName = Annotated[str, Field(max_length=200), STORABLE, FILLED]
+SubjectOrBlank = Annotated[
+    str, Field(max_length=200), STORABLE, AfterValidator(lambda name: "" if is_blank(name) else name)
+]
 Tags = Annotated[list[Tag], Field(max_length=50)]
 References = Annotated[list[Reference], Field(max_length=50)]
 Metadata = Annotated[dict[str, Any], AfterValidator(_small)]
@@ -68,7 +73,8 @@ Metadata = Annotated[dict[str, Any], AfterValidator(_small)]
 class Writing(Payload):
     @model_validator(mode="after")
     def _without_credentials(self) -> Self:
-        written = self.model_dump(include={"title", "content", "tags", "metadata", "references", "reason"})
+        texts = {"title", "content", "tags", "metadata", "references", "subject", "reason"}
+        written = self.model_dump(include=texts)
         for field, value in written.items():
             if value:
                 refuse_credentials(field, "\n".join(_strings(value, METADATA_LEVELS)))
@@ -90,6 +96,9 @@ class Draft(Writing):
     scope: Sharing = Field(Sharing.SHARED, description="Only the agent that saves a private memory reads it.")
     tags: Tags = []
     metadata: Metadata = Field({}, description="Any JSON object, kept verbatim.")
+    subject: SubjectOrBlank = Field(
+        "", description="The person it is about. It is withheld until compliance records their consent."
+    )
     supersedes: MidOrBlank = Field("", description="The mid of a memory that this one replaces.")
     reason: Why = Field("", description="Why, for the history.")
 
@@ -118,6 +127,7 @@ class Changes(Writing):
     )
     tags: Tags | None = Field(None, description="Replaces the list.")
     metadata: Metadata | None = Field(None, description="Replaces the object.")
+    subject: SubjectOrBlank | None = Field(None, description='The person it is about, or "" for nobody.')
     reason: Why = Field("", description="Why, for the history.")
     if_content_hash: Name | None = Field(
         None, description="The content_hash that you read. The update is refused if the content has changed."

@@ -12,7 +12,7 @@ from domains.access import Reach
 from ledger.models import Access, Entry
 from ledger.sql import AnyOf, prepared
 from memories import access
-from memories.models import IMMUTABLE_RULE, Dispute, Memory, Reason, Status
+from memories.models import IMMUTABLE_RULE, Dispute, Memory, Reason, Status, Subject
 
 NEWEST_FIRST = ("-created_at", "-mid")
 # How far back, and how many, `init` tells of corrections and of saves that were held back.
@@ -22,7 +22,12 @@ NEWS_PERIOD, NEWS_LIMIT = timedelta(days=90), 50
 def described(memories: QuerySet[Any]) -> QuerySet[Any]:
     """Add to memories, or to versions, what a reply says of them beyond their own row."""
     disputes = Dispute.objects.filter(memory=OuterRef("mid")).values("other")
-    return memories.annotate(author_name=F("author__username"), disputed_ids=ArraySubquery(disputes))
+    subject = Subject.objects.filter(pk=OuterRef("subject")).values("name")
+    return memories.annotate(
+        author_name=F("author__username"),
+        disputed_ids=ArraySubquery(disputes),
+        subject_name=Subquery(subject),
+    )
 
 
 def as_memory(version: Any) -> Memory:
@@ -30,6 +35,8 @@ def as_memory(version: Any) -> Memory:
     loaded = vars(version)
     memory = Memory(**{f.attname: loaded[f.attname] for f in Memory._meta.fields if f.attname in loaded})
     vars(memory).update(author_name=version.author_name, disputed_ids=version.disputed_ids)
+    # An erased version has no salt, and no longer says whom it was about.
+    vars(memory).update(subject_name=version.subject_name if version.salt else None)
     return memory
 
 

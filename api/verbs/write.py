@@ -2,12 +2,13 @@
 
 from typing import Any, cast
 
+from django.utils import timezone
 from pydantic import Field
 
 from api import replies
 from cerebro.errors import Refusal
 from domains.actors import Actor
-from memories import reading
+from memories import access, reading
 from memories.actions.save import save_memories, save_memory
 from memories.actions.steps import Outcome
 from memories.actions.update import update_memory
@@ -71,5 +72,7 @@ def _written(outcome: Outcome, *, reindexed: bool) -> replies.Written:
         "status_reason": memory.status_reason,
         "version": memory.version,
         "embedding_status": embedding if reindexed else UNCHANGED,
+        "withheld": bool(memory.subject_id)
+        and not access.consents(timezone.now()).filter(subject=memory.subject_id).exists(),
         "receipt": {"seq": entry.seq, "chain": entry.chain},
     }

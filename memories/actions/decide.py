@@ -69,6 +69,7 @@ def restore_memory(actor: Actor, mid: str, reason: str) -> Outcome:
         reach = reach_of(actor)
         memory = steps.lock(reach, mid)
         steps.require_governor(reach, memory.domain_id, "restore it")
+        reach.require_open(memory.domain_id, None)
         steps.require_reason(reason)
         if memory.status != Status.INACTIVE:
             raise Conflict("Only an inactive memory can be restored.", code="wrong_status")

@@ -13,14 +13,14 @@ from ledger import sql
 from ledger.events import Event
 from ledger.unit import Unit, unit_of_work
 from memories import access
-from memories.actions import steps
+from memories.actions import steps, subjects
 from memories.actions.steps import Outcome
 from memories.drafts import Draft, json_text
 from memories.models import Memory, Reason, Sharing, Status
 from memories.placeholders import is_placeholder
 
 # Besides its text, domain and scope, these make two saves the same.
-_COMPARED = ("knowledge_type_id", "authority", "tags", "references", "parent_id", "expires_at")
+_COMPARED = ("knowledge_type_id", "authority", "tags", "references", "parent_id", "expires_at", "subject_id")
 
 
 def save_memory(actor: Actor, draft: Draft) -> Outcome:
@@ -51,6 +51,8 @@ def _take_turns(reach: Reach, drafts: Sequence[Draft]) -> None:
     for draft in drafts:
         with suppress(Refusal):  # `_save` refuses an unknown domain.
             keys.append(f"{reach.place(draft.domain).id} {draft.title}")
+    if any(draft.subject for draft in drafts):
+        sql.lock_names([subjects.turn(reach.organization_id)])
     sql.lock_names(keys)
 
 
@@ -67,6 +69,7 @@ def _save(unit: Unit, reach: Reach, draft: Draft) -> Outcome:
     memory.settle(reach.now)
     if old and memory.status != Status.APPROVED:
         memory.supersedes_version = old.version
+    subjects.keep(unit, memory.subject)
     entry = steps.commit(unit, memory, Event.MEMORY_SAVED, draft.reason)
     if old and memory.status == Status.APPROVED:
         steps.replace(unit, old, memory, draft.reason)
@@ -76,6 +79,7 @@ def _save(unit: Unit, reach: Reach, draft: Draft) -> Outcome:
 def _build(reach: Reach, draft: Draft) -> Memory:
     place = reach.place(draft.domain)
     reach.require(Scope.READ_WRITE, place.id)
+    reach.require_open(place.id)
     if draft.scope == Sharing.PRIVATE and not (reach.actor.user and reach.actor.user.is_agent):
         raise Forbidden("Only an agent has private memory. Save it as shared.", field="scope")
     now = timezone.now()
@@ -86,6 +90,7 @@ def _build(reach: Reach, draft: Draft) -> Memory:
         author_id=reach.user_id,
         scope=draft.scope.value,
         authority=draft.authority.value,
+        subject=subjects.named(reach.organization_id, draft.subject) if draft.subject else None,
         title=draft.title,
         content=draft.content,
         content_hash=Memory.hash_of(draft.content),

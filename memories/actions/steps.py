@@ -54,7 +54,13 @@ def commit(
 
 
 _OPERATIONS = {Event.MEMORY_MOVED: Operation.MOVE} | dict.fromkeys(
-    (Event.MEMORY_RETIRED, Event.MEMORY_SUPERSEDED, Event.MEMORY_EXPIRED, Event.MEMORY_REJECTED),
+    (
+        Event.MEMORY_ARCHIVED,
+        Event.MEMORY_RETIRED,
+        Event.MEMORY_SUPERSEDED,
+        Event.MEMORY_EXPIRED,
+        Event.MEMORY_REJECTED,
+    ),
     Operation.DELETE,
 )
 

@@ -8,7 +8,7 @@ from ledger import sql
 from ledger.events import Event, Operation
 from ledger.unit import Unit, unit_of_work
 from memories import access
-from memories.actions import steps
+from memories.actions import steps, subjects
 from memories.actions.steps import Outcome
 from memories.drafts import Changes, json_text
 from memories.models import IMMUTABLE_RULE, Memory, Reason, Status
@@ -16,7 +16,7 @@ from memories.placeholders import is_placeholder
 
 _TEXT = {"title", "content"}
 # A person who governs a memory changes these at any age, with a reason.
-_GOVERNED = {"domain_id", "expires_at"}
+_GOVERNED = {"domain_id", "expires_at", "subject"}
 _PUBLIC_NAMES = {"domain_id": "domain", "parent_id": "parent_mid"}
 
 _IS_ANCESTOR = """
@@ -30,6 +30,8 @@ _IS_ANCESTOR = """
 def update_memory(actor: Actor, changes: Changes) -> Outcome:
     with unit_of_work(actor) as unit:
         reach = reach_of(actor)
+        if changes.subject:
+            sql.lock_names([subjects.turn(reach.organization_id)])
         memory = steps.lock(reach, changes.mid)
         steps.require_writer(reach, memory)
         if changes.if_content_hash and changes.if_content_hash.lower() != memory.content_hash:
@@ -43,6 +45,8 @@ def update_memory(actor: Actor, changes: Changes) -> Outcome:
         status = changes.status if changes.status != memory.status else None
         if not (values or status):
             return Outcome(memory)
+        if values or status == Status.APPROVED:
+            reach.require_open(values.get("domain_id", memory.domain_id))
         _check_age(reach, memory, values, status, changes.reason)
         _check_values(reach, memory, values)
         return _apply(unit, reach, memory, values, status, changes)
@@ -61,6 +65,8 @@ def _new_values(reach: Reach, memory: Memory, changes: Changes) -> dict[str, Any
         asked["knowledge_type_id"] = access.knowledge_type(reach, changes.knowledge_type_id).pk
     if "expires_at" in changes.model_fields_set:
         asked["expires_at"] = changes.expires_at
+    if changes.subject is not None:
+        asked["subject"] = subjects.named(reach.organization_id, changes.subject) if changes.subject else None
     if changes.parent_mid:
         asked["parent_id"] = access.fetch(reach, changes.parent_mid, "parent_mid").mid
     # A parent that the caller may not read looks like none, so there is nothing for them to clear.
@@ -135,6 +141,7 @@ def _apply(
         memory.supersedes_version = None
     event = _event(status, values)
     conditional = changes.if_content_hash and event == Event.MEMORY_CHANGED
+    subjects.keep(unit, values.get("subject"))
     entry = steps.commit(unit, memory, event, changes.reason, Operation.PUT_IF if conditional else None)
     if old and replaces_now:
         steps.replace(unit, old, memory, changes.reason)

@@ -1,11 +1,14 @@
 from memories.models.index import Embedding, Passage, Postings, Shelf, Space
 from memories.models.memories import Authority, Dispute, Memory, Sharing, Tier
 from memories.models.status import Reason, Status
+from memories.models.subjects import Basis, Consent, Subject
 from memories.models.types import IMMUTABLE_RULE, KnowledgeType
 
 __all__ = [
     "IMMUTABLE_RULE",
     "Authority",
+    "Basis",
+    "Consent",
     "Dispute",
     "Embedding",
     "KnowledgeType",
@@ -17,5 +20,6 @@ __all__ = [
     "Shelf",
     "Space",
     "Status",
+    "Subject",
     "Tier",
 ]

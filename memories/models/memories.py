@@ -13,6 +13,7 @@ from cerebro.errors import Conflict
 from domains.models import Domain, Organization, Owned, User
 from ledger.fields import IdField, new_id
 from memories.models.status import TRANSITIONS, Reason, Status
+from memories.models.subjects import Subject
 from memories.models.types import IMMUTABLE_RULE, KnowledgeType
 
 
@@ -73,6 +74,9 @@ class Memory(Owned):
     author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     scope = models.CharField(choices=Sharing, default=Sharing.SHARED)
     authority = models.CharField(choices=Authority, default=Authority.OFFICIAL)
+    subject = models.ForeignKey(
+        Subject, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
 
     title = models.CharField(max_length=500)
     content = models.TextField()
@@ -110,6 +114,7 @@ class Memory(Owned):
             GinIndex(fields=["tags"], name="memory_tags"),
             models.Index(fields=["domain"], name="memory_rules", condition=Q(knowledge_type=IMMUTABLE_RULE)),
             models.Index(fields=["parent"], name="memory_children", condition=Q(parent__isnull=False)),
+            models.Index(fields=["subject"], name="memory_about", condition=Q(subject__isnull=False)),
             models.Index(
                 fields=["expires_at"],
                 name="memory_expiring",

@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models import Q, QuerySet, Value
 from django.utils import timezone
 
-from cerebro.errors import Forbidden, NotFound, suggestion
+from cerebro.errors import Conflict, Forbidden, NotFound, suggestion
 from domains.actors import Actor
 from domains.models import GLOBAL, Domain, Grant, Membership, Role, RoleAssignment, Scope, TeamGrant, User
 from domains.models.revocable import live
@@ -22,6 +22,7 @@ class Place(NamedTuple):
     slug: str
     name: str
     former_slugs: list[str]
+    archived_at: datetime | None = None
 
 
 class Held(NamedTuple):
@@ -79,6 +80,15 @@ class Reach:
         if not self.holds(scope, domain_id):
             slug = self.places[domain_id].slug
             raise Forbidden(f"This needs the scope {scope} in '{slug}'. Ask a steward of it.", field=field)
+
+    def require_open(self, domain_id: str, field: str | None = "domain") -> None:
+        place = self.places[domain_id]
+        if place.archived_at:
+            raise Conflict(
+                f"'{place.slug}' is archived. Choose another domain, or ask a steward to reopen it.",
+                code="archived",
+                field=field,
+            )
 
     def require_administrator(self) -> None:
         if not self.administers:

@@ -25,12 +25,13 @@ class Init(Payload):
 def init(actor: Actor, _: Init) -> replies.Init:
     reach = reach_of(actor)
     rules = reading.global_rules(reach)
+    places = sorted((p for p in reach.places.values() if not p.archived_at), key=lambda p: p.slug)
     latest = list(reading.inventory(reach, Q()).defer("content")[:LAST_SAVED])
     corrected = reading.corrections(reach)
     with presenting(reach, "init", [*rules, *latest, *corrected]) as show:
         return {
             "user": str(actor.user),
-            "domain": [domain(reach, place) for place in sorted(reach.places.values(), key=lambda p: p.slug)],
+            "domain": [domain(reach, place) for place in places],
             "available_types": [
                 {"id": each.pk, "description": each.name, "guidance": each.guidance}
                 for each in access.knowledge_types(reach)

@@ -1,5 +1,5 @@
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar, cast
 
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import RegexValidator
@@ -45,11 +45,13 @@ class Domain(Owned):
     former_slugs = ArrayField(models.CharField(), default=list, blank=True, editable=False)
     restricted = models.BooleanField(default=False, help_text="Only stewards add members.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    archived_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     class Meta:
-        permissions = Scope.choices
+        permissions = tuple(Scope.choices)
         constraints = [
-            models.UniqueConstraint(fields=["organization", "slug"], name="domain_slug_unique"),
+            # On the bare column the slug would count as a key, and changing it would deadlock with a save.
+            models.UniqueConstraint("organization", Upper("slug"), name="domain_slug_unique"),
             models.UniqueConstraint("organization", Upper("name"), name="domain_name_unique"),
         ]
 
@@ -61,8 +63,8 @@ class Domain(Owned):
         return {**super().ledger_state(), "is_global": self.slug == GLOBAL}
 
 
-class BaseGrant(Revocable, BaseObjectPermission):  # type: ignore[misc]
-    """One scope on one domain, in guardian's shape. Only `domains.access` judges it: guardian knows no expiry."""
+class BaseGrant(Revocable, BaseObjectPermission):
+    """One scope on one domain, in guardian's shape. Guardian knows no expiry, so `access` judges it."""
 
     TEXT = ("purpose",)
 
@@ -79,7 +81,7 @@ class BaseGrant(Revocable, BaseObjectPermission):  # type: ignore[misc]
 
     @property
     def holder(self) -> User | Team:
-        return self.user if isinstance(self, Grant) else self.group  # type: ignore[no-any-return]
+        return self.user if isinstance(self, Grant) else cast(TeamGrant, self).group
 
     @property
     def scope(self) -> Scope:
@@ -91,19 +93,19 @@ class BaseGrant(Revocable, BaseObjectPermission):  # type: ignore[misc]
         return {"domain_id": state.pop("content_object_id"), "scope": self.scope.value, **state}
 
 
-class Grant(BaseGrant, UserObjectPermissionBase):  # type: ignore[misc]
+class Grant(BaseGrant, UserObjectPermissionBase):
     user = models.ForeignKey(User, models.PROTECT, related_name="grants")
 
-    objects = models.Manager["Grant"]()  # Guardian's own manager writes grants past the ledger.
+    objects: ClassVar[Any] = models.Manager()  # Guardian's own manager writes grants past the ledger.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "content_object"], name="one_grant")]
 
 
-class TeamGrant(BaseGrant, GroupObjectPermissionBase):  # type: ignore[misc]
-    group = models.ForeignKey(Team, models.PROTECT, verbose_name="team", related_name="grants")
+class TeamGrant(BaseGrant, GroupObjectPermissionBase):
+    group = models.ForeignKey(Team, models.PROTECT, verbose_name="team", related_name="grants")  # type: ignore[assignment]
 
-    objects = models.Manager["TeamGrant"]()
+    objects: ClassVar[Any] = models.Manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["group", "content_object"], name="one_team_grant")]

@@ -9,7 +9,7 @@ from memories import access
 from memories.actions import steps
 from memories.actions.steps import Outcome
 from memories.drafts import refuse_credentials
-from memories.models import Memory, Reason, Status
+from memories.models import Authority, Memory, Reason, Status
 
 
 def approve_memory(
@@ -56,6 +56,8 @@ def retire_memories(actor: Actor, mids: list[str], reason: str, *, replacement: 
         for memory in retired:
             steps.require_writer(reach, memory)
             if successor and memory.status == Status.APPROVED:
+                if Authority(successor.authority).rank > Authority(memory.authority).rank:
+                    steps.require_governor(reach, memory.domain_id, "replace it with a lower authority")
                 steps.replace(unit, memory, successor, reason)
             else:
                 memory.become(Reason.RETIRED)

@@ -1,0 +1,99 @@
+"""Who can read a domain, and why: `reach_of`, seen from the domain's side."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from domains.access import Reach
+from domains.models import Grant, Membership, Role, RoleAssignment, Scope, TeamGrant, User
+from domains.models.revocable import live
+
+
+@dataclass(frozen=True)
+class Way:
+    """One reason why someone can read a domain."""
+
+    why: str
+    # None for a role, which is no grant.
+    scope: Scope | None
+    expires_at: datetime | None = None
+    role: Role | None = None
+
+
+@dataclass(frozen=True)
+class Reader:
+    user: User
+    ways: list[Way] = field(default_factory=list)
+
+    @property
+    def scope(self) -> Scope | None:
+        held = {way.scope for way in self.ways}
+        return next((scope for scope in reversed(Scope) if scope in held), None)
+
+    @property
+    def stewards(self) -> bool:
+        return not self.user.is_agent and self.scope == Scope.STEWARD
+
+    @property
+    def governs(self) -> bool:
+        return self.stewards or any(way.role == Role.COMPLIANCE for way in self.ways)
+
+    @property
+    def why(self) -> str:
+        return ", ".join(way.why for way in self.ways)
+
+
+class Roster:
+    """The live rights on some domains of the actor's organization, in five queries."""
+
+    def __init__(self, reach: Reach, domain_ids: Iterable[str]) -> None:
+        self.global_id = reach.global_id
+        ours = {"organization": reach.organization_id}
+        self.users = User.objects.filter(**ours, is_active=True).in_bulk()
+        self.roles = list(RoleAssignment.objects.filter(live(reach.now), **ours).order_by("role"))
+        self.teams: dict[str, list[Membership]] = defaultdict(list)
+        for membership in Membership.objects.filter(live(reach.now), **ours):
+            self.teams[membership.team_id].append(membership)
+        self.grants: dict[str, list[Grant | TeamGrant]] = {pk: [] for pk in domain_ids}
+        for grants in (Grant.objects.select_related("user"), TeamGrant.objects.select_related("group")):
+            found = grants.filter(live(reach.now), content_object__in=list(self.grants))
+            for grant in found.select_related("permission").order_by("pk"):
+                self.grants[grant.content_object_id].append(grant)
+
+    def readers(self, domain_id: str, grants: Iterable[Grant | TeamGrant] | None = None) -> dict[str, Reader]:
+        """By user id, in order of name. With `grants`, who would read if those were the domain's."""
+        readers: dict[str, Reader] = {}
+        for user_id, way in self._ways(domain_id, self.grants[domain_id] if grants is None else grants):
+            if user := self.users.get(user_id):
+                readers.setdefault(user_id, Reader(user)).ways.append(way)
+        return dict(sorted(readers.items(), key=lambda item: item[1].user.username.casefold()))
+
+    def _ways(self, domain_id: str, grants: Iterable[Grant | TeamGrant]) -> Iterator[tuple[str, Way]]:
+        for grant in grants:
+            if isinstance(grant, Grant):
+                yield grant.user_id, Way("own grant", grant.scope, grant.expires_at)
+            else:
+                for member in self.teams[grant.group_id]:
+                    until = earliest(grant.expires_at, member.expires_at)
+                    yield member.user_id, Way(f"team {grant.group}", grant.scope, until)
+        if domain_id == self.global_id:
+            for user_id in self.users:
+                yield user_id, Way("every member", Scope.READ_ONLY)
+        for held in self.roles:
+            if held.role != Role.ADMINISTRATOR and held.domain_id in (None, domain_id):
+                yield held.user_id, Way(f"{held.role} role", None, held.expires_at, Role(held.role))
+
+
+def earliest(*ends: datetime | None) -> datetime | None:
+    """Of several ends of access, where None is never."""
+    return min(filter(None, ends), default=None)
+
+
+def overseen_ids(reach: Reach) -> list[str]:
+    """The domains whose access the actor answers for: as a steward, or through any role."""
+    if reach.administers:
+        return list(reach.places)
+    audits = RoleAssignment.objects.filter(live(reach.now), user=reach.user_id, role=Role.AUDITOR)
+    audited = set(audits.values_list("domain", flat=True)) if Role.AUDITOR in reach.roles else set()
+    return [pk for pk in reach.places if reach.governs(pk) or audited & {pk, None}]

@@ -1,11 +1,11 @@
-"""Django's settings. An operator changes them through the environment: docs/running.md lists the variables."""
+"""Django's settings. An operator changes them through the environment: docs/running.md lists them."""
 
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
 
-from cerebro_site import database, home
+from cerebro_site import database, home, navigation
 
 env = environ.Env()
 
@@ -24,6 +24,8 @@ CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 
 RATE_LIMIT = env.int("CEREBRO_RATE_LIMIT", default=12_000)
 MODEL_FOLDER = Path(env.str("CEREBRO_MODEL_FOLDER", default="") or home.data_folder() / "models")
+EVIDENCE_FOLDER = Path(env.str("CEREBRO_EVIDENCE_FOLDER", default="") or home.data_folder() / "evidence")
+KEY_FOLDER = Path(env.str("CEREBRO_KEY_FOLDER", default="") or home.data_folder() / "keys")
 EMBEDDING_MODEL = env.str("CEREBRO_EMBEDDING_MODEL", default="")
 EMBEDDING_URL = env.str("CEREBRO_EMBEDDING_URL", default="")
 EMBEDDING_KEY = env.str("CEREBRO_EMBEDDING_KEY", default="")
@@ -36,7 +38,7 @@ INSTALLED_APPS = [
     "memories",
     "domains",
     "ledger",
-    "unfold",
+    "unfold.apps.BasicAppConfig",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -90,6 +92,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
+NAVIGATION, UNFOLD = navigation.NAVIGATION, navigation.UNFOLD
 
 # Guardian's tables hold the grants, but only `domains.access` judges them, so its backend is left out.
 ANONYMOUS_USER_NAME = None

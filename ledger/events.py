@@ -48,6 +48,10 @@ class Event(models.TextChoices):
     GRANT_GIVEN = "grant.given"
     GRANT_CHANGED = "grant.changed"
     GRANT_REVOKED = "grant.revoked"
+    KEY_ROTATED = "key.rotated"
+    STORE_FROZEN = "store.frozen"
+    STORE_REPAIRED = "store.repaired"
+    RECORD_ADOPTED = "store.record_adopted", "Taken as found in a repair"
     TYPE_ADDED = "type.added"
     MEMORY_SAVED = "memory.saved", "Saved"
     MEMORY_CHANGED = "memory.changed", "Corrected"
@@ -91,3 +95,5 @@ REVOCATIONS = frozenset(
         Event.CONSENT_WITHDRAWN,
     }
 )
+# A frozen store also records what is done to mend it.
+WHILE_FROZEN = REVOCATIONS | {Event.KEY_ROTATED, Event.STORE_REPAIRED, Event.RECORD_ADOPTED}

@@ -14,7 +14,7 @@ from django.utils import timezone
 from cerebro.errors import Refusal, Unavailable
 from ledger import chain, sql
 from ledger.actors import Attributed
-from ledger.events import REVOCATIONS, Event
+from ledger.events import WHILE_FROZEN, Event
 from ledger.history import Recorded
 from ledger.models import Entry, Ledger
 
@@ -100,7 +100,7 @@ class Unit:
             return
         ledger = _locked_ledger(self.actor.organization_id)[0]
         entries = [entry for entry, _ in self._changes]
-        if ledger.state != Ledger.State.READY and any(entry.event not in REVOCATIONS for entry in entries):
+        if ledger.state != Ledger.State.READY and any(entry.event not in WHILE_FROZEN for entry in entries):
             raise Unavailable(
                 "The store is frozen and takes no writes. Tell its operator.", code="frozen_store"
             )
@@ -129,7 +129,7 @@ def _grouped(pairs: list[tuple[T, Any]]) -> list[tuple[T, list[Any]]]:
 
 @contextmanager
 def unit_of_work(actor: Attributed) -> Iterator[Unit]:
-    """Run an action. Actions called inside it join its unit, so the ledger is locked once, at the very end."""
+    """Run an action. Actions called inside it join its unit, so the ledger is locked once, at the end."""
     if unit := _current.get():
         if unit.actor != actor:
             raise ValueError("A unit of work has one actor.")

@@ -1,0 +1,46 @@
+"""The folder outside the database that holds what must outlive it, or testify against it.
+
+Each organization has `checkpoints/`, `keys/` (public ones) and `breaks/` there. Nothing in it is text that
+people wrote, so it can be copied to an auditor as it is.
+"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from django.conf import settings
+
+
+def evidence_folder(organization_id: str) -> Path:
+    """The organization's folder, which is made if it is missing."""
+    root = Path(settings.EVIDENCE_FOLDER)
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (root / organization_id).mkdir(mode=0o700, exist_ok=True)
+    return root / organization_id
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write an owner-only file so that, even after a power cut, it is either complete or as it was."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as draft:
+        draft.write(content)
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(path)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+def kept(organization_id: str, shelf: str) -> list[Path]:
+    """The notes in one of the organization's folders, in the order of their names."""
+    return sorted((evidence_folder(organization_id) / shelf).glob("*.txt"))
+
+
+def keep(organization_id: str, shelf: str, name: str, note: bytes) -> None:
+    """Add a note, unless it is there. Evidence is never overwritten."""
+    path = evidence_folder(organization_id) / shelf / name
+    if not path.exists():
+        write_whole(path, note)

@@ -74,12 +74,9 @@ def _statements(text: str, low: int, high: int, fence: str) -> list[Statement]:
     for block in _blocks(text, low, high, fence):
         is_prose = block.kind in ("sentence", "item")
         for start, end in _sentences(text, block.start, block.end) if is_prose else [block[:2]]:
-            if end - start <= LONGEST_STATEMENT:
-                statements.append(Statement(start, end, *block[2:]))
-            else:
-                statements += [
-                    Statement(*run.span(), *block[2:]) for run in _PIECE.finditer(text, start, end)
-                ]
+            is_long = end - start > LONGEST_STATEMENT
+            spans = [run.span() for run in _PIECE.finditer(text, start, end)] if is_long else [(start, end)]
+            statements += [Statement(*span, block.kind, block.block, block.indent) for span in spans]
     return statements
 
 

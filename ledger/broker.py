@@ -1,10 +1,12 @@
 import time
 from typing import Any
 
+from django.db.models import Sum
 from django_q.brokers.orm import ORM
 from django_q.tasks import async_task
 
 from ledger import followers
+from ledger.models import Cursor
 
 # How long a queued task gets to move its cursor before another is queued.
 PATIENCE_SECONDS = 3
@@ -18,7 +20,7 @@ class LedgerBroker(ORM):  # type: ignore[misc]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.queued_at: dict[tuple[str, str, int], float] = {}
+        self.queued_at: dict[tuple[str, str, int, int], float] = {}
 
     def dequeue(self) -> Any:
         if not self.queue_size():
@@ -29,7 +31,10 @@ class LedgerBroker(ORM):  # type: ignore[misc]
         now = time.monotonic()
         self.queued_at = {key: at for key, at in self.queued_at.items() if now - at < PATIENCE_SECONDS}
         followers.create_cursors()
-        for position in followers.lagging():
+        lagging = followers.lagging()
+        # One follower may be waiting for another, so it is tried again as soon as any has moved.
+        progress = Cursor.objects.aggregate(total=Sum("seq"))["total"] if lagging else 0
+        for position in ((*cursor, progress) for cursor in lagging):
             if position not in self.queued_at:
                 self.queued_at[position] = now
                 async_task("ledger.followers.catch_up", *position[:2], broker=self)

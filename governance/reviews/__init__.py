@@ -1,0 +1,1 @@
+"""Reviews: what screening finds, who may see it, and how it is shown."""

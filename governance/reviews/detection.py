@@ -1,0 +1,118 @@
+"""Screen memories, and say which reviews they call for. Nothing here writes."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import isnan
+
+from django.conf import settings
+
+from domains.access import reach_of
+from domains.actors import Actor
+from governance.models import Cause
+from governance.reviews.neighbours import neighbours
+from governance.screening import Entailment, Text, compare, is_saved_answer, phantom_reason, superseded_mids
+from ledger import sql
+from ledger.events import Channel
+from memories import access
+from memories.models import Memory, Reason, Sharing, Status
+from memories.placeholders import is_placeholder
+
+logger = logging.getLogger(__name__)
+
+# How many memories have their neighbours' text in hand at once.
+AT_A_TIME = 250
+HELD_BACK = {
+    Reason.AWAITING_APPROVAL: Cause.RULE,
+    Reason.CONFLICT: Cause.REFUSED,
+    Reason.PHANTOM: Cause.PLACEHOLDER,
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    """A review that is called for."""
+
+    cause: Cause
+    sides: Sequence[Memory]
+    spans: Sequence[tuple[int, int]] = ()
+    cosine: float | None = None
+    only_value_changed: bool = False
+
+
+def shared(mids: Iterable[str]) -> dict[str, Memory]:
+    """Screening reads memories only through this, so it never sees a private one."""
+    found = Memory.objects.filter(sql.AnyOf("mid", list(mids)), scope=Sharing.SHARED)
+    return {memory.mid: memory for memory in found.defer("metadata", "references", "tags")}
+
+
+def alone(memory: Memory) -> list[Case]:
+    """What a memory's own status and text call for."""
+    if memory.status == Status.PENDING:
+        replaces = [memory.supersedes_id] if memory.supersedes_id and memory.supersedes_version else []
+        old = [each for each in shared(replaces).values() if each.status == Status.APPROVED]
+        return [Case(HELD_BACK[Reason(memory.status_reason)], [*old, memory])]
+    if memory.status != Status.APPROVED:
+        return []
+    if is_saved_answer(memory.content):
+        return [Case(Cause.ANSWER, [memory])]
+    # A placeholder is current only on a person's word.
+    if phantom_reason(memory.title, memory.content) and not is_placeholder(memory.title, memory.content):
+        return [Case(Cause.HOLLOW, [memory])]
+    return [Case(Cause.CLAIM, [old, memory]) for old in _claimed(memory)]
+
+
+def _claimed(memory: Memory) -> list[Memory]:
+    """What it says that it supersedes. Naming a mid that its author may not read does nothing."""
+    if not (mids := [mid for mid in superseded_mids(memory.content) if mid != memory.mid]):
+        return []
+    author = reach_of(Actor(memory.organization, Channel.WORKER, memory.author))
+    return list(access.current(author).filter(mid__in=mids, scope=Sharing.SHARED).order_by("created_at"))
+
+
+def in_company(memories: Sequence[Memory]) -> Iterator[Case]:
+    """The duplicates and conflicts of these current memories, in their order."""
+    near = neighbours(memories) if memories else {}
+    compared = set()
+    for start in range(0, len(memories), AT_A_TIME):
+        some = memories[start : start + AT_A_TIME]
+        known = {memory.mid: memory for memory in some}
+        known |= shared({mid for memory in some for mid in near[memory.mid]} - known.keys())
+        texts = {mid: Text(memory.title, memory.content) for mid, memory in known.items()}
+        for memory in some:
+            for mid, cosine in near[memory.mid].items():
+                pair = frozenset((memory.mid, mid))
+                if mid in known and pair not in compared:
+                    compared.add(pair)
+                    old, new = sorted((known[mid], memory), key=lambda side: (side.created_at, side.mid))
+                    if case := _between(old, new, texts, cosine):
+                        yield case
+
+
+def _between(old: Memory, new: Memory, texts: dict[str, Text], cosine: float) -> Case | None:
+    if old.subject_id and new.subject_id and old.subject_id != new.subject_id:
+        return None
+    finding = compare(texts[old.mid], texts[new.mid], cosine, _entailment())
+    if finding is None:
+        return None
+    # A saved answer has a review already. Its source, not each copy, answers for what it says.
+    answers = [is_saved_answer(side.content) for side in (old, new)]
+    if any(answers):
+        return Case(Cause.ANSWER, [old, new]) if all(answers) and finding.kind == "duplicate" else None
+    if finding.kind == "duplicate":
+        return Case(Cause.COPIES, [old, new])
+    spans = [finding.span_a, finding.span_b]
+    known_cosine = None if isnan(cosine) else cosine
+    return Case(Cause.DISAGREEMENT, [old, new], spans, known_cosine, finding.only_value_changed)
+
+
+@cache
+def _entailment() -> Entailment | None:
+    if not settings.DEEP:
+        return None
+    try:
+        return Entailment(settings.MODEL_FOLDER, download=False)
+    except (ImportError, OSError) as error:
+        logger.warning("Screening without the entailment model. %s", error)
+        return None

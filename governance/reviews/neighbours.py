@@ -1,0 +1,178 @@
+"""Which memories a batch of memories is worth comparing with.
+
+A new memory meets only those before it. The later ones meet it in their turn, so no pair is compared twice.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Max, Min, Q
+from numpy.typing import NDArray
+
+from domains.models import GLOBAL
+from governance.screening import LOWEST_COSINE, NEIGHBOURS
+from ledger import sql
+from memories.models import IMMUTABLE_RULE, Embedding, Memory, Passage, Sharing, Shelf, Space, Status
+from memories.search.keywords import Keywords
+from memories.search.spaces import WIDEST_INDEXED
+from memories.search.vectors import SCANNED_EXACTLY
+
+# Several passages may be of one memory, so more are fetched than there will be neighbours.
+DEPTH = 2 * NEIGHBOURS
+# One search of the HNSW index costs about as much as reading this many vectors.
+ROWS_PER_SEARCH = 200
+# The most passages that look for neighbours in one matrix product, which bounds its memory.
+AT_A_TIME = 256
+# How much of a memory without vectors is looked up by its words.
+KEYWORD_CHARACTERS = 2000
+_ANY_PASSAGE = 2**31 - 1
+
+_PACKED = """
+    SELECT coalesce(string_agg(int4send(passage_id) || halfvec_send(vector), ''), '')
+    FROM memories_embedding WHERE space_id = %s AND {column} = ANY(%s::integer[])
+"""
+_TUNE = "SELECT set_config('hnsw.ef_search', '40', true), set_config('hnsw.iterative_scan', 'relaxed_order', true)"
+# As in `memories.search.vectors`, the space, the cast and the added 0 lead the planner to the HNSW index.
+_INDEXED = """
+    SELECT own.passage_id, near.passage_id, near.cosine FROM memories_embedding AS own, LATERAL (
+        SELECT passage_id, -(vector::halfvec({dimension}) <#> own.vector) AS cosine FROM memories_embedding
+        WHERE space_id = {space} AND shelf_id + 0 = ANY(%s::integer[])
+        ORDER BY vector::halfvec({dimension}) <#> own.vector LIMIT {depth}
+    ) AS near
+    WHERE own.space_id = {space} AND own.passage_id = ANY(%s::integer[]) AND near.cosine >= %s
+"""
+
+# A passage, one that is near it, and their cosine.
+Near = tuple[int, int, float]
+
+
+class Vectors(NamedTuple):
+    ids: NDArray[np.int32]
+    rows: NDArray[np.float32]
+
+
+def neighbours(memories: Sequence[Memory]) -> dict[str, dict[str, float]]:
+    """For each of these current, shared memories: the mids to compare it with, each with its cosine or NaN."""
+    search = _Search(memories)
+    found: dict[str, dict[str, float]] = {memory.mid: {} for memory in memories}
+    by_place = defaultdict(list)
+    for memory in memories:
+        # A global rule binds every domain.
+        by_place[None if memory.mid in search.rules else memory.domain_id].append(memory)
+    for domain_id, group in by_place.items():
+        shelves = [shelf for shelf in search.shelves if domain_id in (None, shelf.domain_id)]
+        found |= search.on_shelves(group, shelves)
+    for mid, rules in search.among_rules().items():
+        found[mid] |= rules
+    for mid, original in _originals(memories):
+        found[mid].setdefault(original, 1.0)
+    return found
+
+
+class _Search:
+    def __init__(self, memories: Sequence[Memory]) -> None:
+        organization_id = memories[0].organization_id
+        self.memories = {memory.mid: memory for memory in memories}
+        self.space = Space.objects.filter(active=True).first()
+        self.shelves = list(Shelf.objects.filter(organization_id=organization_id, owner_id=""))
+        rules = Memory.objects.filter(
+            organization=organization_id,
+            domain__slug=GLOBAL,
+            knowledge_type=IMMUTABLE_RULE,
+            status=Status.APPROVED,
+        )
+        self.rules = set(rules.values_list("mid", flat=True))
+        self.owners = _owners(sql.AnyOf("memory", [*self.memories, *self.rules]))
+        embedded = Embedding.objects.filter(sql.AnyOf("passage", list(self.owners)), space=self.space)
+        self.embedded = defaultdict(list)
+        for passage_id in embedded.values_list("passage", flat=True):
+            self.embedded[self.owners[passage_id]].append(passage_id)
+
+    def on_shelves(self, memories: list[Memory], shelves: list[Shelf]) -> dict[str, dict[str, float]]:
+        found = {m.mid: _by_keywords(m, shelves) for m in memories if m.mid not in self.embedded}
+        # Within a shelf, new passages get their ids in the order in which they commit.
+        before = {
+            passage_id: min(passages) if memory.version == 1 and len(shelves) == 1 else _ANY_PASSAGE
+            for memory in memories
+            if (passages := self.embedded.get(memory.mid))
+            for passage_id in passages
+        }
+        if not (self.space and before):
+            return found
+        shelf_ids, size = [shelf.pk for shelf in shelves], sum(shelf.passage_count for shelf in shelves)
+        if size > max(SCANNED_EXACTLY, ROWS_PER_SEARCH * min(len(before), AT_A_TIME)) and (
+            self.space.dimension <= WIDEST_INDEXED
+        ):
+            near = _indexed(self.space, before, shelf_ids)
+        else:
+            near = _exact(self.space, before, _vectors(self.space, "shelf_id", shelf_ids))
+        return found | self._by_memory(list(near))
+
+    def among_rules(self) -> dict[str, dict[str, float]]:
+        found = {mid: dict.fromkeys(self.rules - {mid}, nan) for mid in self.memories.keys() - self.embedded}
+        if self.space and (of_rules := [pk for mid in self.rules for pk in self.embedded.get(mid, ())]):
+            before = {pk: _ANY_PASSAGE for mid in self.memories for pk in self.embedded.get(mid, ())}
+            rules = _vectors(self.space, "passage_id", of_rules)
+            found |= self._by_memory(list(_exact(self.space, before, rules)))
+        return found
+
+    def _by_memory(self, near: list[Near]) -> dict[str, dict[str, float]]:
+        owners = self.owners | _owners(sql.AnyOf("id", list({row[1] for row in near} - self.owners.keys())))
+        closest: dict[str, dict[str, float]] = defaultdict(dict)
+        for own, other, cosine in sorted(near, key=lambda row: row[2]):
+            if owners.get(other, owners[own]) != owners[own]:
+                closest[owners[own]][owners[other]] = cosine
+        return {
+            mid: dict(nlargest(NEIGHBOURS, others.items(), key=lambda other: other[1]))
+            for mid, others in closest.items()
+        }
+
+
+def _owners(condition: sql.AnyOf) -> dict[int, str]:
+    return dict(Passage.objects.filter(condition).values_list("id", "memory"))
+
+
+def _vectors(space: Space, column: str, values: list[int]) -> Vectors:
+    [(packed,)] = sql.run(_PACKED.format(column=column), [space.pk, values], binary=True)
+    rows = np.frombuffer(packed, [("id", ">i4"), ("header", ">i4"), ("vector", ">f2", space.dimension)])
+    return Vectors(rows["id"].astype(np.int32), rows["vector"].astype(np.float32))
+
+
+def _exact(space: Space, before: dict[int, int], others: Vectors) -> Iterator[Near]:
+    own = _vectors(space, "passage_id", list(before))
+    for start in range(0, len(own.ids), AT_A_TIME):
+        products = own.rows[start : start + AT_A_TIME] @ others.rows.T
+        for passage_id, cosines in zip(own.ids[start:].tolist(), products, strict=False):
+            close = np.flatnonzero(cosines >= LOWEST_COSINE)
+            close = close[others.ids[close] < before[passage_id]]
+            for at in close[np.argsort(-cosines[close], kind="stable")[:DEPTH]].tolist():
+                yield passage_id, int(others.ids[at]), float(cosines[at])
+
+
+def _indexed(space: Space, before: dict[int, int], shelf_ids: list[int]) -> Iterator[Near]:
+    sql.run(_TUNE)
+    statement = _INDEXED.format(space=space.pk, dimension=space.dimension, depth=2 * DEPTH)
+    rows = sql.run(statement, [shelf_ids, list(before), LOWEST_COSINE], binary=True)
+    return (row for row in rows if row[1] < before[row[0]])
+
+
+def _by_keywords(memory: Memory, shelves: list[Shelf]) -> dict[str, float]:
+    keywords = Keywords(f"{memory.title}\n{memory.content[:KEYWORD_CHARACTERS]}", shelves)
+    owners = _owners(sql.AnyOf("id", keywords.best(NEIGHBOURS + 1)))
+    return dict.fromkeys(sorted(set(owners.values()) - {memory.mid}), nan)
+
+
+def _originals(memories: Sequence[Memory]) -> Iterator[tuple[str, str]]:
+    """Pairs each memory with one of the same content in its domain, whatever their titles do to the vectors."""
+    hashes = sql.AnyOf("content_hash", [memory.content_hash for memory in memories])
+    same = Memory.objects.filter(Q(hashes), scope=Sharing.SHARED, status=Status.APPROVED)
+    ends = same.values_list("domain", "content_hash").annotate(Min("mid"), Max("mid"))
+    first_and_last = {(domain_id, content_hash): mids for domain_id, content_hash, *mids in ends}
+    for memory in memories:
+        for other in first_and_last.get((memory.domain_id, memory.content_hash), ()):
+            if other != memory.mid:
+                yield memory.mid, other

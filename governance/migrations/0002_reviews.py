@@ -139,7 +139,7 @@ class Migration(migrations.Migration):
                 (
                     "mids",
                     django.contrib.postgres.fields.ArrayField(
-                        base_field=ledger.fields.IdField(max_length=40), size=None
+                        base_field=models.CharField(), size=None
                     ),
                 ),
                 (
@@ -381,7 +381,7 @@ class Migration(migrations.Migration):
                 (
                     "mids",
                     django.contrib.postgres.fields.ArrayField(
-                        base_field=ledger.fields.IdField(max_length=40), size=None
+                        base_field=models.CharField(), size=None
                     ),
                 ),
                 (

@@ -81,7 +81,7 @@ class Review(Owned):
     kind = models.CharField(choices=Kind)
     cause = models.CharField(choices=Cause)
     # The sides, and the version of each one's text that the finding is about.
-    mids = ArrayField(IdField())
+    mids = ArrayField(models.CharField())
     text_versions = ArrayField(models.PositiveIntegerField())
     # In a disagreement, where each side's statement starts and ends, and how close the two are in meaning.
     spans = models.JSONField(default=list)

@@ -2,9 +2,8 @@
 
 from governance.screening.citations import is_saved_answer, superseded_mids
 from governance.screening.claims import Text
-from governance.screening.comparison import LOWEST_COSINE, NEIGHBOURS, compare
+from governance.screening.comparison import LOWEST_COSINE, NEIGHBOURS, Finding, compare
 from governance.screening.entailment import Entailment
-from governance.screening.findings import Finding
 from governance.screening.phantoms import phantom_reason
 
 __all__ = [

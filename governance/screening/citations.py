@@ -13,7 +13,7 @@ _SUPERSEDES = re.compile(
     re.I,
 )
 _QUOTED_LINE = re.compile(r"^[ \t]*>.*", re.M)
-_ATTRIBUTION = re.compile(rf"— .*\(\w+, {_MID}, version \d+\)")
+_ATTRIBUTION = re.compile(rf"— .*\([\w-]+, {_MID}, version \d+\)|Disputed by: .*\({_MID}\)")
 
 
 def superseded_mids(content: str) -> list[str]:
@@ -36,7 +36,7 @@ def quotations(content: str) -> frozenset[str]:
     if len(said) == len(lines) or sum(len(line) for line in said if line[:1] != ">") > LONGEST_REMARK:
         return frozenset()
     # An answer may quote an answer that was saved earlier, and so have several marks on a line.
-    return frozenset(line.lstrip("> ") for line in said if line[:1] == ">") - {""}
+    return frozenset(line.lstrip("> ") for line in said if line[:1] == ">") - {"", "[…]"}
 
 
 def is_saved_answer(content: str) -> bool:

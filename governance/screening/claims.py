@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from governance.screening.citations import is_attribution, quotations
 from governance.screening.values import URL, Value, values
-from governance.screening.vocabulary import FILLERS, MEANINGS, MODALS, NEGATIONS
+from governance.screening.vocabulary import COPULAS, FILLERS, MEANINGS, MODALS, NEGATIONS
 from memories.search.terms import STOP_WORDS, terms
-from memories.statements import split
+from memories.statements import Statement, split
 
 # Up to this many characters a memory is about one thing, so its embedding speaks for each of its statements.
 BRIEF = 240
@@ -61,8 +61,18 @@ class Claim:
         return [*tokens, *self._words_between(position, len(self.text), first=not tokens)]
 
     @cached_property
+    def sequence(self) -> list[str]:
+        return [token.key for token in self.tokens if token.role == "word"]
+
+    @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(token.key for token in self.tokens if token.role == "word") - MODALS
+        return frozenset(self.sequence) - MODALS
+
+    @property
+    def force(self) -> str | None:
+        """Whether the statement plainly obliges or permits. "May not" and "may only" do neither."""
+        found = [] if self.keys & {"not", "only"} else [key for key in ("must", "may") if key in self.keys]
+        return found[0] if len(found) == 1 else None
 
     @cached_property
     def keys(self) -> frozenset[str]:
@@ -126,15 +136,28 @@ class Text:
         return Claim(self.title)
 
     @cached_property
+    def has_a_statement_as_title(self) -> bool:
+        """True of "The depot is in Lyon", which gives an answer where most titles give a topic."""
+        return self.subject.wording in self.wordings or not self.subject.keys.isdisjoint(COPULAS)
+
+    @cached_property
     def whole(self) -> Claim:
         """All the statements of a brief memory as one."""
         return Claim(self.content.strip(), self.span[0])
 
     @cached_property
+    def statements(self) -> list[Statement]:
+        return split(self.content)
+
+    @cached_property
+    def code(self) -> list[str]:
+        return [self.content[start:end] for start, end, kind, *_ in self.statements if kind == "code"]
+
+    @cached_property
     def claims(self) -> list[Claim]:
         """The statements that assert something, which headings, code and questions do not."""
         claims, heading = [], None
-        for start, end, kind, *_ in split(self.content):
+        for start, end, kind, *_ in self.statements:
             claim = Claim(self.content[start:end], start, heading)
             if kind == "heading":
                 heading = claim

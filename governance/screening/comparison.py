@@ -1,16 +1,38 @@
 """Compare two memories, trying what is cheap and sure first."""
 
-from governance.screening.alignment import align
+from dataclasses import dataclass
+from typing import Literal
+
 from governance.screening.claims import Text
-from governance.screening.conflicts import Pair, conflict
+from governance.screening.conflicts import conflict
 from governance.screening.duplicates import paraphrases, repeats
 from governance.screening.entailment import Entailment
-from governance.screening.findings import Finding
+from governance.screening.judgement import contradiction, means_the_same
+from governance.screening.pairs import Pair, align, overlap
 from governance.screening.subjects import differ_in_title
+from governance.screening.supersession import only_value_changed
 
 LOWEST_COSINE = 0.45
 NEIGHBOURS = 5
-SURE = 0.9
+# Titles are embedded too, so a common title lifts the cosine by about this much, whatever the contents say.
+TITLE_LIFT = 0.25
+# With that taken off, brief memories this close are about one thing, or even say the same, in any words.
+RELATED, SAME_TOPIC, SAME_MEANING = 0.45, 0.56, 0.62
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`span_a` and `span_b` are the (start, end) of the statements concerned, in each content.
+
+    `only_value_changed` means that the two are the same in everything but one value, so that either can
+    supersede the other and lose nothing.
+    """
+
+    kind: Literal["duplicate", "conflict"]
+    reason: str
+    span_a: tuple[int, int]
+    span_b: tuple[int, int]
+    only_value_changed: bool = False
 
 
 def compare(a: Text, b: Text, cosine: float, entailment: Entailment | None = None) -> Finding | None:
@@ -19,30 +41,33 @@ def compare(a: Text, b: Text, cosine: float, entailment: Entailment | None = Non
     `cosine` is that of their closest passages, or NaN without an embedding model.
     """
     if a.quotations and b.quotations:
-        is_copy = a.quotations <= b.quotations or b.quotations <= a.quotations
-        return (
-            Finding("duplicate", "Both are the same search answer, saved back.", a.span, b.span)
-            if is_copy
-            else None
-        )
+        if a.quotations <= b.quotations or b.quotations <= a.quotations:
+            return Finding("duplicate", "Both are the same search answer, saved back.", a.span, b.span)
+        return None
     if a.content.split() == b.content.split():
         return _duplicate(a, b, "Both have the same text.")
     if cosine < LOWEST_COSINE:
         return None
     pairs = align(a, b)
+    closeness = cosine - TITLE_LIFT * overlap(a.subject, b.subject) ** 2
     for pair in pairs:
-        if reason := conflict(pair, cosine):
-            return Finding("conflict", reason, pair.x.span, pair.y.span, _only_value_changed(pair))
+        if reason := conflict(pair, seems_close=closeness >= SAME_TOPIC and not entailment):
+            return Finding("conflict", reason, pair.x.span, pair.y.span, only_value_changed(pair))
     if a.quotations or b.quotations:
+        return None  # An answer is bound to repeat its sources.
+    if a.code != b.code:
         return None
     if repeats(a, b, pairs):
         return _duplicate(a, b, "Both make the same statements, apart from order or spelling.")
     if not (a.is_brief and b.is_brief and pairs):
         return None
     whole = Pair(a, b, a.whole, b.whole)
-    if entailment and (finding := _by_entailment(whole, pairs, entailment)):
-        return finding
-    if paraphrases(whole, pairs, cosine):
+    model = entailment if closeness >= RELATED and a.words & b.words else None
+    if model and (found := contradiction(whole, pairs, model)):
+        pair, reason = found
+        return Finding("conflict", reason, pair.x.span, pair.y.span)
+    seems_close = closeness >= SAME_MEANING and not model
+    if paraphrases(whole, pairs, seems_close=seems_close) or (model and means_the_same(whole, pairs, model)):
         return _duplicate(a, b, "Both seem to say the same in other words.")
     return None
 
@@ -51,19 +76,3 @@ def _duplicate(a: Text, b: Text, reason: str) -> Finding | None:
     if a.claims and b.claims and differ_in_title(a, b, a.claims[0], b.claims[0]):
         return None
     return Finding("duplicate", reason, a.span, b.span)
-
-
-def _by_entailment(whole: Pair, pairs: list[Pair], entailment: Entailment) -> Finding | None:
-    return None
-
-
-def _only_value_changed(pair: Pair) -> bool:
-    a, b, x, y = pair.a, pair.b, pair.x, pair.y
-    if len(pair.changes) != 1:
-        return False
-    mine, theirs = pair.changes[0]
-    rest_a = a.content[: x.span[0] + mine.start], a.content[x.span[0] + mine.end :]
-    rest_b = b.content[: y.span[0] + theirs.start], b.content[y.span[0] + theirs.end :]
-    if [part.split() for part in rest_a] != [part.split() for part in rest_b]:
-        return False
-    return True

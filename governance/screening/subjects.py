@@ -1,10 +1,11 @@
 """Tell when two texts are about different customers, regions, plans, environments or periods."""
 
+import re
 from collections.abc import Set
 
 from governance.screening.claims import Claim, Text
 from governance.screening.values import Value
-from governance.screening.vocabulary import EXCEPTIONS, NUMBERED, TITLE_WORDS
+from governance.screening.vocabulary import COMMANDS, NUMBERED, PRONOUNS, TITLE_WORDS
 from governance.screening.wording import absent, are_alternatives, unmatched
 
 
@@ -16,11 +17,18 @@ def is_label(claim: Claim, value: Value) -> bool:
     """Whether a number names a thing, as in "tier 2", and measures nothing."""
     if value.kind != "count":
         return value.kind == "version"
-    before, after = claim.before(value.start)[-1:], claim.after(value.end)[:1]
-    if any(token.key in NUMBERED for token in before):
+    before, after = claim.before(value.start), claim.after(value.end)
+    if not before or before[-1].role != "word":
+        return False
+    noun = before[-1]
+    if noun.is_name or noun.key in NUMBERED:
         return True
-    counts_things = any(claim.text[token.end - 1] == "s" and token.role == "word" for token in after)
-    return any(token.is_name or (token.role == "word" and not counts_things) for token in before)
+    if not re.fullmatch(r"\w #?\w+", claim.text[noun.end - 1 : value.end]):
+        return False
+    is_subject = len(before) == 1 and noun.key not in COMMANDS
+    return is_subject or not any(
+        token.role == "word" and claim.text[token.end - 1] == "s" for token in after[:1]
+    )
 
 
 def differ_in_title(a: Text, b: Text, x: Claim, y: Claim) -> bool:
@@ -28,8 +36,16 @@ def differ_in_title(a: Text, b: Text, x: Claim, y: Claim) -> bool:
     context_a, context_b = a.context(x), b.context(y)
     if x.heading and y.heading and _contrast(x.heading, y.heading, context_a, context_b):
         return True
-    return _contrast(a.subject, b.subject, context_a, context_b) or bool(
-        _other_periods(a.subject, b.subject, x) and _other_periods(b.subject, a.subject, y)
+    if a.has_a_statement_as_title and b.has_a_statement_as_title:
+        context_a = context_b = context_a & context_b | x.words | y.words
+    title_a, title_b = a.subject, b.subject
+    own_a, own_b = title_a.words - context_b - TITLE_WORDS, title_b.words - context_a - TITLE_WORDS
+    # "It opens at 9" and "Inspected yearly" are about whatever their titles say.
+    leans_on_title = len(x.words) < 2 or x.tokens[0].key in PRONOUNS
+    return (
+        bool(leans_on_title and own_a and own_b and not title_a.words & title_b.words)
+        or _contrast(title_a, title_b, context_a, context_b)
+        or bool(_other_periods(title_a, title_b, x) and _other_periods(title_b, title_a, y))
     )
 
 
@@ -55,9 +71,8 @@ def _contrast(x: Claim, y: Claim, context_x: Set[str], context_y: Set[str]) -> b
     if are_alternatives(only_x, only_y) or (only_x & _names(x) and only_y & _names(y)):
         return True
     # "Acme payment terms" and "Globex payment terms": the same thing, of something else.
-    left, right = ([token.key for token in title.tokens if token.role == "word"] for title in (x, y))
-    both_open_with_their_own = left[0] in only_x and right[0] in only_y
-    return both_open_with_their_own and left[-1] == right[-1]
+    both_open_with_their_own = x.sequence[0] in only_x and y.sequence[0] in only_y
+    return both_open_with_their_own and x.sequence[-1] == y.sequence[-1]
 
 
 def _names(title: Claim) -> frozenset[str]:
@@ -68,7 +83,3 @@ def _names(title: Claim) -> frozenset[str]:
     last = words[-1]
     set_apart = title.text[: last.start].rstrip().endswith((" for", " in", " at", "-", "–", "—", ":", "("))
     return frozenset([last.key] if set_apart else [])
-
-
-def one_is_an_exception(x: Claim, y: Claim) -> bool:
-    return bool(x.words & EXCEPTIONS) != bool(y.words & EXCEPTIONS)

@@ -1,7 +1,7 @@
 """Find the values in a statement, so that "2 weeks" equals "14 days" and "2 pm" equals "14:00"."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from math import isclose
 from typing import NamedTuple
 
@@ -24,6 +24,10 @@ class Value(NamedTuple):
     start: int
     end: int
 
+    @property
+    def is_moment(self) -> bool:
+        return self.kind in ("date", "ambiguous date", "weekday", "time")
+
     def is_comparable(self, other: "Value") -> bool:
         if self.kind == other.kind and isinstance(self.amount, tuple) and isinstance(other.amount, tuple):
             return any(None not in parts for parts in zip(self.amount, other.amount, strict=True))
@@ -41,7 +45,7 @@ class Value(NamedTuple):
         return mine == theirs
 
 
-def _table(entries: dict[str, float]) -> dict[str, float]:
+def _table(entries: Mapping[str, float]) -> dict[str, float]:
     return {name: size for names, size in entries.items() for name in names.split()}
 
 
@@ -64,15 +68,17 @@ _SECONDS = _table(
 _CALENDAR_UNITS = {"mo", "month", "quarter", "yr", "year", "decade"}
 _ADVERBS = {f"{unit}ly": unit for unit in ("hour", "night", "week", "fortnight", "month", "quarter", "year")}
 _ADVERBS |= {"daily": "day", "biweekly": "fortnight", "annually": "year", "annual": "year"}
-_BYTES = _table(
-    {
-        "byte": 1,
-        "kb kib kilobyte": 1024,
-        "mb mib megabyte": 1024**2,
-        "gb gib gigabyte gig": 1024**3,
-        "tb tib terabyte": 1024**4,
-    }
-)
+_MEASURES = {
+    name: (kind, size)
+    for kind, units in {
+        "size": {"byte": 1, "kb kib kilobyte": 2**10, "mb mib megabyte": 2**20}
+        | {"gb gib gigabyte gig": 2**30, "tb tib terabyte": 2**40},
+        "weight": {"mg milligram": 1e-3, "g gram": 1, "kg kilo kilogram": 1e3, "tonne": 1e6, "lb": 453.59},
+        "length": {"mm": 1e-3, "cm": 0.01, "metre meter": 1, "km kilometre kilometer": 1e3, "mile": 1609.3},
+        "volume": {"ml": 1e-3, "litre liter": 1},
+    }.items()
+    for name, size in _table(units).items()
+}
 _CURRENCIES = {"$": "usd", "dollar": "usd", "€": "eur", "euro": "eur", "£": "gbp", "pound": "gbp"}
 _CURRENCIES |= {"¥": "jpy", "yen": "jpy", "₹": "inr", "rupee": "inr"}
 _CENTS = {"cent": "usd", "¢": "usd", "pence": "gbp", "p": "gbp"}
@@ -126,6 +132,11 @@ def _money(match: re.Match[str]) -> Reading:
     return f"money {_CURRENCIES.get(name, name)}", number(match["n"]), ""
 
 
+def _measure(match: re.Match[str]) -> Reading:
+    kind, size = _MEASURES[match[2]]
+    return kind, number(match[1]) * size, match[2]
+
+
 def _duration(match: re.Match[str]) -> Reading:
     count = 1 if match["n"] in ("a", "an") else number(match["n"])
     halves = 0.5 if "and a half" in match[0] else 0
@@ -166,7 +177,8 @@ _PATTERNS: list[tuple[str, Callable[[re.Match[str]], Reading]]] = [
     (rf"(?P<currency>[$€£¥₹]|{_CODE}) ?(?P<n>{_SUM})(?: (?P<code>{_CODE})\b)?", _money),
     (rf"(?P<n>{_SUM}) ?(?:us )?(?P<currency>{_CURRENCY}|[$€£]|{'|'.join(_CENTS)})s?(?!\w)", _money),
     (rf"({NUMBER}) ?(?:%|per ?cent\b|pct\b)", lambda m: ("percentage", number(m[1]), "")),
-    (rf"({NUMBER})[ -]?({'|'.join(_BYTES)})s?\b", lambda m: ("size", number(m[1]) * _BYTES[m[2]], m[2])),
+    (rf"({NUMBER}) basis points?", lambda m: ("percentage", round(number(m[1]) / 100, 9), "")),
+    (rf"({NUMBER})[ -]?({'|'.join(_MEASURES)})s?\b", _measure),
     (
         rf"(?:(?P<times>once|twice|{NUMBER} times) (?:an?|per|each|every)|every|each|per)"
         rf" (?:(?P<n>{NUMBER}|other) )?{_LONG_UNIT}",
@@ -182,7 +194,7 @@ _PATTERNS: list[tuple[str, Callable[[re.Match[str]], Reading]]] = [
         r"v(\d{1,9}(?:\.\d{1,9}){0,3})\b|(\d{1,9}(?:\.\d{1,9}){2,3})\b",
         lambda m: ("version", m[1] or m[2], ""),
     ),
-    (rf"{_YEAR}(?! [a-z]+s\b)", _date),
+    (rf"(?:(?<=the )|(?!\d+ [a-z]{{3,}}s\b)){_YEAR}", _date),
     (
         rf"(?:(?<!the )(?<!no )(?!one of)|(?!one\b))({NUMBER})x?(?![a-z_])",
         lambda m: ("count", number(m[1]), ""),
@@ -195,6 +207,7 @@ _BEGINNING = re.compile(
     rf"|(?:{NUMBER}|{_MONTH}|{_CODE}|\w{{3,6}}days?|an?|half|once|twice|every|each|per|noon|midnight"
     rf"|{'|'.join([*ORDINALS, *_ADVERBS])})\b)"
 )
+_MINUS = re.compile(r"[^\d\s] [-−]$")
 _AFTER_PREPOSITION = re.compile(r"\b(?:for|after|within|in|of|to|than|is|lasts?|takes?|gets?|ha(?:s|ve)) $")
 
 
@@ -213,6 +226,8 @@ def values(text: str) -> Iterator[Value]:
                 if kind == "duration" and follows_amount and match["n"] in ("a", "an"):
                     is_rate = not _AFTER_PREPOSITION.search(lowered, max(start - 8, 0), start)
                     kind = "frequency" if is_rate else kind
+                if isinstance(amount, float) and _MINUS.search(lowered, max(start - 3, 0), start):
+                    amount, start = -amount, start - 1
                 position, follows_amount = match.end(), True
                 yield Value(kind, amount, unit, start, position)
                 break

@@ -1,5 +1,7 @@
 """The general English that screening knows. Other languages are compared by their words and digits alone."""
 
+import re
+
 from memories.search.terms import terms
 
 
@@ -86,8 +88,20 @@ def _keys(words: str) -> frozenset[str]:
     return frozenset(MEANINGS.get(stem, (stem,))[0] for stem in _stems(words))
 
 
-NEGATIONS = _words("not no never cannot nor neither none nobody nothing non")
+NEGATIONS = _words("not no never cannot nor neither none nobody nothing non without")
 NEGATING_PREFIXES = ("un", "non", "in", "im", "ir", "il", "dis")
+# These are opposites only of each other: "off" denies nothing in a statement about time off.
+COUNTERPARTS = {
+    _stems(word)[0]: frozenset(others.split()) | _keys(others)
+    for word, others in {
+        "off": "on",
+        "down": "up",
+        "under": "over",
+        "less": "more",
+        "outside": "inside within",
+        "free": "paid charged",
+    }.items()
+}
 # They add nothing to what a statement claims.
 FILLERS = _words(
     """all always each every per get gets got now currently still longer via through up out within only
@@ -96,11 +110,11 @@ FILLERS = _words(
 # "May" and "must" are stop words, so their spelled-out forms count for their polarity only.
 MODALS = _keys("allow require")
 EXCEPTIONS = _keys("except exception exempt exemption waive waiver unless despite override otherwise")
-CONDITIONS = _words("if when whenever while unless until during without")
+CONDITIONS = _words("if when whenever while unless until during")
 COPULAS = _words("is are was were be remains")
 ARTICLES = _words("the a an our their its")
-THRESHOLDS = _words("over under above below than beyond exceeding")
-PAST = _words("was were had did")
+THRESHOLDS = _keys("over under above below than beyond exceeding")
+PRONOUNS = _words("it its they their he his she her this that these those")
 # Opening a statement, these are verbs, where other words with an opposite describe its subject.
 COMMANDS = _keys("allow require enable include accept keep increase before")
 
@@ -112,7 +126,9 @@ OPEN_ENDED = _keys(
 # Only one party does these to a thing.
 SOLE_ROLES = _keys("own lead manage head chair responsible accountable maintain approve sole alone")
 # The number after one of these is a name.
-NUMBERED = _keys("tier level sev severity priority phase stage step room floor zone week sprint round grade")
+NUMBERED = _keys(
+    "tier level sev severity priority phase stage step room floor zone week sprint round grade number"
+)
 # A thing has one such date or time.
 MILESTONES = _keys("start end expire due deadline renew renewal launch cutoff date")
 
@@ -138,9 +154,29 @@ ALTERNATIVES = [
         "read write",
     )
 ]
+# In a title they only say what kind of value follows.
+QUANTITIES = _keys(
+    "rate cost time date day period length limit size amount duration deadline window retention"
+)
 # In a title they describe the note, not its subject.
 TITLE_WORDS = _keys(
     """note notes answer summary copy copied saved search result recap reminder update updated new old current
     revised latest draft final detail info information overview fact faq question policy rule guideline guide
-    memo decision correction change company general default quick version today""",
+    memo decision correction change company general default quick version today memory entry item test
+    first second third original duplicate""",
 )
+
+_AUXILIARY = re.compile(r"\b(?:is|are|be|must|should|can|may)\b", re.I)
+_PAST = re.compile(
+    r"\b(?:\w+[^\We]ed|agreed|paid|sent|spent|took|sold|bought|got|made|met|won|lost|ran|went|came|gave|left"
+    r"|grew|fell|rose|saw|said|told|wrote)\b",
+    re.I,
+)
+
+
+def is_past(text: str) -> bool:
+    """Whether a statement may report an event. Two events are two facts, however alike."""
+    if re.search(r"\b(?:was|were|had|did|today|yesterday)\b", text, re.I):
+        return True
+    past = _PAST.search(text)
+    return bool(past and not _AUXILIARY.search(text))

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Collection, Iterable, Set
+from textwrap import shorten
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, LCSseq
 
 from governance.screening.claims import Claim, Token
 from governance.screening.values import Value
-from governance.screening.vocabulary import ALTERNATIVES, MODALS, NEGATING_PREFIXES
+from governance.screening.vocabulary import ALTERNATIVES, COUNTERPARTS, MODALS, NEGATING_PREFIXES
 
 # The share of two statements' tokens that must stand in the same order for one to be patterned on the other.
 PARALLEL = 0.6
+LONGEST_QUOTATION = 120
 
 _LETTERS = re.compile(r"\w+")
 
@@ -52,7 +54,8 @@ def is_retyped(x: Claim, y: Claim) -> bool:
 
 
 def negates(word: str, other: str) -> bool:
-    return len(other) > 3 and word.endswith(other) and word.removesuffix(other) in NEGATING_PREFIXES
+    has_prefix = len(other) > 3 and word.endswith(other) and word.removesuffix(other) in NEGATING_PREFIXES
+    return has_prefix or other in COUNTERPARTS.get(word, ())
 
 
 def unmatched(mine: Iterable[Value], theirs: Collection[Value]) -> list[Value]:
@@ -67,17 +70,14 @@ def are_alternatives(mine: Set[str], theirs: Set[str]) -> bool:
 
 def reversals(claim: Claim, other: Claim) -> list[Token]:
     """Return the tokens that turn `claim` round, relative to the plain form of what both say."""
+    spare = other.keys - claim.keys
     return [
         token
         for token in claim.tokens
         if token.role == "negation"
         or (token.opposite and (token.key in other.words or token.key in MODALS))
-        or (token.key.startswith(NEGATING_PREFIXES) and _negates_any(token.key, other.keys - claim.keys))
+        or (token.key not in other.keys and any(negates(token.key, key) for key in spare))
     ]
-
-
-def _negates_any(word: str, others: Set[str]) -> bool:
-    return any(negates(word, other) for other in others)
 
 
 def are_opposed(x: Claim, y: Claim) -> bool:
@@ -109,3 +109,9 @@ def swaps(x: Claim, y: Claim) -> list[Swap] | None:
 
 def quote(claim: Claim, first: Token | Value, last: Token | Value) -> str:
     return " ".join(claim.text[first.start : last.end].split())
+
+
+def contrast(x: Claim, y: Claim) -> str:
+    """Return a reason that quotes both statements."""
+    mine, theirs = (shorten(claim.text, LONGEST_QUOTATION, placeholder="…").rstrip(".") for claim in (x, y))
+    return f"One says “{mine}”, the other “{theirs}”."

@@ -1,0 +1,129 @@
+"""Pair the statements of two memories that are worth comparing, in time linear in their length."""
+
+from functools import cached_property
+from heapq import nlargest, nsmallest
+
+from governance.screening import vocabulary as english
+from governance.screening.claims import Claim, Text
+from governance.screening.subjects import differ_in_title, is_label, is_period
+from governance.screening.values import Value
+from governance.screening.wording import Swap, absent, are_alternatives, swaps, unmatched
+
+# In longer memories, two statements must share this many of their terms, and this much of them.
+FEWEST_SHARED = 2
+OVERLAP = 0.6
+# A statement is looked up by its rarest terms, and meets only so many others through each.
+RAREST = 3
+CANDIDATES = 12
+MOST_PAIRS = 400
+
+
+class Pair:
+    """The statement `x` of memory `a`, and the statement `y` of memory `b`."""
+
+    def __init__(self, a: Text, b: Text, x: Claim, y: Claim) -> None:
+        self.a, self.b, self.x, self.y = a, b, x, y
+        self.is_brief = a.is_brief and b.is_brief
+        # The words of each that the other memory does not even imply.
+        self.only_x, self.only_y = absent(x.words, b.context(y)), absent(y.words, a.context(x))
+        self.shared = (x.words - self.only_x) | (y.words - self.only_y)
+        self.unshared = len(self.only_x) + len(self.only_y)
+        self.has_own_name = bool(self.only_x & x.names or self.only_y & y.names)
+
+    @cached_property
+    def swaps(self) -> list[Swap] | None:
+        return swaps(self.x, self.y)
+
+    @cached_property
+    def changes(self) -> list[tuple[Value, Value]]:
+        """The values of one kind in which the statements differ."""
+        x, y = self.x, self.y
+        if [token.key for token in x.tokens] == [token.key for token in y.tokens]:
+            in_place = zip(x.values, y.values, strict=True)
+            changed = [(mine, theirs) for mine, theirs in in_place if not mine.equals(theirs)]
+            if len(changed) > 1 and not unmatched(x.values, y.values) and _keeps_values_apart(x):
+                return changed  # The values have changed places.
+        others = unmatched(y.values, self.a.values if self.is_brief else x.values)
+        changes = []
+        for mine in unmatched(x.values, self.b.values if self.is_brief else y.values):
+            if other := next(filter(mine.is_comparable, others), None):
+                others.remove(other)
+                changes.append((mine, other))
+        return changes
+
+    @cached_property
+    def has_same_names(self) -> bool:
+        """Whether each of two brief memories mentions all that the other names."""
+        a, b = self.a, self.b
+        return not (absent(a.names, b.context(self.y)) or absent(b.names, a.context(self.x)))
+
+    @property
+    def shares_a_subject_only(self) -> bool:
+        """Whether both open with the same words and then part, as two facts about one thing do."""
+        return bool(self.only_x and self.only_y) and self.x.sequence[:2] == self.y.sequence[:2]
+
+    @cached_property
+    def is_about_different_things(self) -> bool:
+        x, y = self.x, self.y
+        return (
+            bool(x.words & english.EXCEPTIONS) != bool(y.words & english.EXCEPTIONS)
+            or are_alternatives(x.words - self.b.context(y), y.words - self.a.context(x))
+            or any(self._sets_the_scene(mine) for mine, _ in self.changes)
+            or differ_in_title(self.a, self.b, x, y)
+        )
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether one statement is the other with a qualifier added, and so a special case of it."""
+        if bool(self.only_x) == bool(self.only_y):
+            return False
+        claim, other = (self.x, self.y) if self.only_x else (self.y, self.x)
+        extra = self.only_x or self.only_y
+        qualifies_subject = claim.sequence[0] in extra and self.swaps is not None
+        is_conditional = bool((claim.keys - other.keys) & english.CONDITIONS)
+        return qualifies_subject or is_conditional or any(extra & group for group in english.ALTERNATIVES)
+
+    def _sets_the_scene(self, value: Value) -> bool:
+        """Whether a value says which case the statement is about, and not what holds in that case."""
+        before = [token.key for token in self.x.before(value.start)]
+        names_a_case = is_period(value) or is_label(self.x, value)
+        if names_a_case and (len(before) < 2 or before[-1] in ("for", "during")) and self.x.after(value.end):
+            return True
+        if len(self.changes) < 2 or all(mine.is_moment for mine, _ in self.changes):
+            return False
+        is_threshold = not english.THRESHOLDS.isdisjoint(before[-1:])
+        return names_a_case or is_threshold or value.kind in ("frequency", "weekday")
+
+
+def _keeps_values_apart(claim: Claim) -> bool:
+    """False of a list such as "Monday and Friday", whose order says nothing."""
+    roles = " ".join(token.role for token in claim.tokens if token.key not in ("and", "or"))
+    return "value value" not in roles
+
+
+def align(a: Text, b: Text) -> list[Pair]:
+    """Return the most alike first. A statement that both memories have is settled, and in no pair."""
+    least, fewest = (0.0, 0) if a.is_brief and b.is_brief else (OVERLAP, FEWEST_SHARED)
+    scored = [
+        (score, x, y)
+        for x in a.claims
+        for y in _candidates(x, b)
+        if len(x.terms & y.terms) >= fewest
+        and (score := overlap(x, y)) >= least
+        and x.wording not in b.wordings
+        and y.wording not in a.wordings
+    ]
+    return [Pair(a, b, x, y) for _, x, y in nlargest(MOST_PAIRS, scored, key=lambda entry: entry[0])]
+
+
+def overlap(x: Claim, y: Claim) -> float:
+    shared = len(x.terms & y.terms)
+    return shared / (len(x.terms) + len(y.terms) - shared or 1)
+
+
+def _candidates(claim: Claim, text: Text) -> list[Claim]:
+    if len(text.claims) <= RAREST * CANDIDATES:
+        return text.claims
+    index = text.claims_by_term
+    rarest = nsmallest(RAREST, (index[term] for term in sorted(claim.terms) if term in index), key=len)
+    return list(dict.fromkeys(other for claims in rarest for other in claims[:CANDIDATES]))

@@ -13,7 +13,7 @@ _INSERT = """
 
 
 def log_access(actor: Attributed, action: str, given: Iterable[tuple[str, int, bool]]) -> None:
-    """Note what the actor was given: for each, the subject's id, its version, and whether with its content."""
-    if columns := [list(column) for column in zip(*given, strict=True)]:
+    """Note what the actor was given: each subject's id, its version, and whether with its content."""
+    if columns := [sql.array(column) for column in zip(*given, strict=True)]:
         who = [actor.organization_id, actor.user_id, actor.credential_id, actor.channel.value]
         sql.run(_INSERT, [*who, timezone.now(), action, *columns])

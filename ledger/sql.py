@@ -14,11 +14,12 @@ from types import SimpleNamespace
 from typing import Any, ParamSpec, TypeVar
 
 import psycopg
-from django.db import connection, connections, models
+from django.db import connections, models
 from django.db.models import QuerySet
 from django.db.models.query import ModelIterable, get_related_populators
+from pydantic_core import to_json
 
-__all__ = ["AnyOf", "QuerySet", "insert", "lock_names", "prepared", "run", "save"]
+__all__ = ["AnyOf", "QuerySet", "array", "insert", "lock_names", "prepared", "run", "save"]
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
@@ -26,6 +27,7 @@ Row = TypeVar("Row")
 
 def _cursor() -> Any:
     """A cursor that binds on the server, wrapped as Django's own are, so errors and query counts agree."""
+    connection = connections["default"]  # Once: each use of Django's proxy looks it up again.
     connection.close_if_health_check_failed()
     connection.ensure_connection()
     cursor: Any = psycopg.Cursor(connection.connection)
@@ -38,7 +40,12 @@ def run(statement: str, params: Sequence[Any] | dict[str, Any] = (), *, binary: 
     with _cursor() as cursor:
         cursor.cursor.format = psycopg.pq.Format(binary)
         cursor.execute(statement, params)
-        return cursor.fetchall() if cursor.cursor.pgresult.nfields else []
+        return cursor.cursor.fetchall() if cursor.cursor.pgresult.nfields else []
+
+
+def array(ids: Sequence[int | str]) -> str:
+    """Numbers or ids as an array's text. psycopg writes a list element by element, which is slow."""
+    return "{" + to_json(ids).decode()[1:-1] + "}"
 
 
 def lock_names(names: Iterable[str]) -> None:
@@ -47,7 +54,7 @@ def lock_names(names: Iterable[str]) -> None:
     run("SELECT count(pg_advisory_xact_lock(key)) FROM unnest(%s::bigint[]) AS key", [keys])
 
 
-class AnyOf(models.Lookup):  # type: ignore[type-arg]
+class AnyOf(models.Lookup):
     """`column = ANY(list)`. Unlike `IN`, its SQL is the same for a list of any length."""
 
     prepare_rhs = False
@@ -87,12 +94,12 @@ class _Compiled:
         if self.model:
             self.own = self.compiler.klass_info["select_fields"]
             self.names = [self.compiler.select[index][0].target.attname for index in self.own]
-            self.related = get_related_populators(self.compiler.klass_info, self.compiler.select, queryset.db)
+            # The stubs describe a later Django, in which this takes a fourth argument.
+            self.related = get_related_populators(self.compiler.klass_info, self.compiler.select, queryset.db)  # type: ignore[call-arg]
 
     def fetch(self, arguments: SimpleNamespace) -> list[Any]:
-        rows = run(
-            self.statement, [p.read(arguments) if isinstance(p, _Argument) else p for p in self.params]
-        )
+        values = (p.read(arguments) if isinstance(p, _Argument) else p for p in self.params)
+        rows = run(self.statement, [array(v) if isinstance(v, list) else v for v in values])
         if self.converters:
             rows = list(self.compiler.apply_converters(rows, self.converters))
         return [self._instance(row) for row in rows] if self.model else rows
@@ -113,7 +120,7 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     """Turn a function that builds a queryset of models or tuples into one that returns its rows.
 
     `build` runs once, with stand-ins for its arguments (and for the fields of those that are dataclasses).
-    It may pass them to filters and to `AnyOf`, but must not look at their values.
+    It may pass them to filters, and lists of ids to `AnyOf`, but must not look at their values.
     """
     names = list(inspect.signature(build).parameters)
     compiled: _Compiled | None = None

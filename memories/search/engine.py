@@ -1,8 +1,10 @@
 """Ranks the memories that a caller may read. The index gives candidates; `access` has the last word."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
@@ -10,11 +12,11 @@ from django.db.models import QuerySet
 from domains.access import Reach
 from ledger.sql import AnyOf, prepared
 from memories import access
-from memories.models import Memory, Passage, Sharing, Shelf
+from memories.models import Memory, Passage, Sharing, Shelf, Space
 from memories.reading import described
 from memories.search import spaces, vectors
 from memories.search.embedders import ModelUnavailable
-from memories.search.keywords import Keywords
+from memories.search.keywords import Keywords, Stock
 from memories.search.query import Query
 from memories.search.quotations import Hit
 from memories.search.scoring import blend, is_related
@@ -23,9 +25,10 @@ from memories.search.vectors import Candidate, Meaning
 # How many passages each side puts forward for every ten results, and how many times that if too few remain.
 DEPTH, DEEPER = 40, 8
 
+_embedding = ThreadPoolExecutor(8, "embedding")
 
-@dataclass(frozen=True)
-class Scored:
+
+class Scored(NamedTuple):
     start: int
     stop: int
     score: float
@@ -65,8 +68,9 @@ def rank(reach: Reach, query: Query, *, exhaustive: bool = False) -> Ranking:
 
 
 @prepared
-def _shelves(domain_ids: list[str], owner_ids: list[str]) -> QuerySet[Shelf]:
-    return Shelf.objects.filter(AnyOf("domain_id", domain_ids), AnyOf("owner_id", owner_ids))
+def _shelves(domain_ids: list[str], owner_ids: list[str]) -> QuerySet[Shelf, tuple[int, int, int]]:
+    shelves = Shelf.objects.filter(AnyOf("domain_id", domain_ids), AnyOf("owner_id", owner_ids))
+    return shelves.values_list("id", "passage_count", "term_count")
 
 
 def _current(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
@@ -76,10 +80,9 @@ def _current(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
 _prepared_current = prepared(_current)
 
 
-def _meaning(text: str) -> Meaning | None:
+def _meaning(text: str, space: Space | None) -> Meaning | None:
     try:
-        space = spaces.active()
-        return Meaning(space, vectors.literal(spaces.model_of(space).query(text)))
+        return space and Meaning(space, vectors.literal(spaces.model_of(space).query(text)))
     except ModelUnavailable:
         return None
 
@@ -87,15 +90,18 @@ def _meaning(text: str) -> Meaning | None:
 class _Search:
     def __init__(self, reach: Reach, query: Query) -> None:
         self.reach, self.query = reach, query
+        # The model works without the interpreter's lock, so the keyword side runs meanwhile.
+        meaning = _embedding.submit(_meaning, query.text, spaces.active_if_any())
         owners = {Sharing.SHARED: "", Sharing.PRIVATE: reach.user_id}
-        shelves = _shelves(
+        rows = _shelves(
             [pk for pk in reach.readable_ids if query.domain_ids is None or pk in query.domain_ids],
             [owner for scope, owner in owners.items() if query.scope in (None, scope)],
         )
+        shelves = list(map(Stock._make, rows))
         self.shelf_ids = [shelf.pk for shelf in shelves]
         self.passage_count = sum(shelf.passage_count for shelf in shelves)
         self.keywords = Keywords(query.text, shelves)
-        self.meaning = _meaning(query.text)
+        self.meaning = meaning.result()
 
     def among_the_best(self) -> list[Match] | None:
         """Matches among the best passages of each side, or None if those leave the list short.
@@ -119,7 +125,9 @@ class _Search:
         return self._matches(self._candidates(0, list(passages.values_list("pk", flat=True))))
 
     def _candidates(self, depth: int, also: list[int]) -> list[Candidate]:
-        return vectors.candidates(self.meaning, self.shelf_ids, self.passage_count if depth else 0, depth, also)
+        return vectors.candidates(
+            self.meaning, self.shelf_ids, self.passage_count if depth else 0, depth, also
+        )
 
     def _matches(self, candidates: Sequence[Candidate]) -> list[Match]:
         ranked = self._by_memory(candidates)
@@ -140,10 +148,10 @@ class _Search:
         scores = blend(np.array(cosines), keyword, self.keywords.weights) * lifts
         grouped: dict[str, list[Scored]] = {}
         # Among equals, the newer passage comes first.
-        for at in np.lexsort((ids, scores))[::-1].tolist():
-            each, share = candidates[at], float(coverage[at])
+        rows = zip(scores.tolist(), candidates, coverage.tolist(), strict=True)
+        for score, each, share in sorted(rows, reverse=True):
             if is_related(each.cosine, share):
-                scored = Scored(each.start, each.stop, float(scores[at]), each.cosine, share)
+                scored = Scored(each.start, each.stop, score, each.cosine, share)
                 grouped.setdefault(each.mid, []).append(scored)
         return iter(grouped.items())
 

@@ -1,6 +1,7 @@
 """The keyword side of a search: the exact BM25 score of every passage that holds a word of the query."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,16 @@ from memories.search.scoring import idf, saturation
 from memories.search.terms import query_terms
 
 
+class Stock(NamedTuple):
+    """What BM25 needs of a shelf, without the cost of a model instance."""
+
+    pk: int
+    passage_count: int
+    term_count: int
+
+
 class Keywords:
-    def __init__(self, text: str, shelves: Sequence[Shelf]) -> None:
+    def __init__(self, text: str, shelves: Sequence[Shelf | Stock]) -> None:
         passage_count = sum(shelf.passage_count for shelf in shelves)
         mean_length = sum(shelf.term_count for shelf in shelves) / (passage_count or 1)
         lists = postings.read(query_terms(text), [shelf.pk for shelf in shelves])

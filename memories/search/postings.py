@@ -76,7 +76,7 @@ def remove(organization_id: str, passages: Sequence[Passage]) -> None:
     }
     if not keys:
         return
-    rows = sql.run(_TAKE, [list(column) for column in zip(*keys, strict=True)], binary=True)
+    rows = sql.run(_TAKE, list(map(sql.array, zip(*keys, strict=True))), binary=True)
     postings = np.frombuffer(b"".join(row[3] for row in rows), POSTING)
     stays = ~np.isin(postings["passage"], [passage.pk for passage in passages])
     remaining, start = {}, 0
@@ -90,12 +90,12 @@ def remove(organization_id: str, passages: Sequence[Passage]) -> None:
 
 def _append(organization_id: str, lists: dict[Key, bytes]) -> None:
     if lists:
-        columns = [list(column) for column in zip(*lists, strict=True)]
+        columns = map(sql.array, zip(*lists, strict=True))
         sql.run(_APPEND, [organization_id, *columns, list(lists.values())])
 
 
 def read(terms: Sequence[str], shelf_ids: list[int]) -> dict[str, NDArray[np.void]]:
     """The postings of each term on these shelves."""
     keys = [key_of(term) for term in terms]
-    packed = dict(sql.run(_READ, [keys, shelf_ids], binary=True))
+    packed = dict(sql.run(_READ, [sql.array(keys), sql.array(shelf_ids)], binary=True))
     return {term: np.frombuffer(packed.get(key, b""), POSTING) for term, key in zip(terms, keys, strict=True)}

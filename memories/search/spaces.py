@@ -25,7 +25,7 @@ SECONDS_BEFORE_RETRY = 10
 
 
 class Model:
-    """A space's embedder in this process. It is loaded on first use, and left alone for a while if it fails."""
+    """A space's embedder in this process. It loads on first use, and is left for a while if it fails."""
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -95,8 +95,12 @@ def _active() -> QuerySet[Space]:
     return Space.objects.filter(active=True)
 
 
+def active_if_any() -> Space | None:
+    return next(iter(_active()), None)
+
+
 def active() -> Space:
-    for space in _active():
+    if space := active_if_any():
         return space
     raise ModelUnavailable("No embedding model has been set up. `cerebro up` or `cerebro reindex` does it.")
 
@@ -108,7 +112,9 @@ def prepare() -> str | None:
         activate(wanted)
     if (current := active()) == wanted:
         return None
-    return f"The index was made with {current}, not with the model now set. Run `cerebro reindex` to change it."
+    return (
+        f"The index was made with {current}, not with the model now set. Run `cerebro reindex` to change it."
+    )
 
 
 def for_settings() -> Space:
@@ -125,7 +131,8 @@ def for_settings() -> Space:
         if space.dimension <= WIDEST_INDEXED:
             cursor.execute(
                 f"CREATE INDEX {_index_of(space)} ON memories_embedding "
-                f"USING hnsw ((vector::halfvec({space.dimension})) halfvec_ip_ops) WHERE space_id = {space.pk}"
+                f"USING hnsw ((vector::halfvec({space.dimension})) halfvec_ip_ops) "
+                f"WHERE space_id = {space.pk}"
             )
     return space
 
@@ -149,4 +156,6 @@ def _index_of(space: Space) -> str:
 
 
 def _is_of(space: Space, probe: Vector) -> bool:
-    return len(probe) == space.dimension and bool(np.frombuffer(space.probe, np.float32) @ probe >= SAME_MODEL)
+    return len(probe) == space.dimension and bool(
+        np.frombuffer(space.probe, np.float32) @ probe >= SAME_MODEL
+    )

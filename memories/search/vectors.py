@@ -59,7 +59,7 @@ def candidates(
     meaning: Meaning | None, shelf_ids: list[int], passage_count: int, depth: int, also: list[int]
 ) -> list[Candidate]:
     """The `depth` passages on these shelves that are nearest in meaning, and those in `also`."""
-    params = {"shelves": shelf_ids, "vector": meaning and meaning.vector, "also": also}
+    params = {"shelves": sql.array(shelf_ids), "vector": meaning and meaning.vector, "also": sql.array(also)}
 
     def fetch(space: int, shelf: str, vector: str, depth: int) -> list[Candidate]:
         statement = _CANDIDATES.format(space=space, shelf=shelf, vector=vector, depth=depth)

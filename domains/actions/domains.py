@@ -8,13 +8,15 @@ from ledger.events import Event
 from ledger.unit import unit_of_work
 
 
-def create_domain(actor: Actor, slug: str, name: str, *, restricted: bool = False) -> Domain:
+def create_domain(
+    actor: Actor, slug: str, name: str, *, restricted: bool = False, reason: str = ""
+) -> Domain:
     """Any member may create a domain, and becomes its steward."""
     with unit_of_work(actor) as unit:
         organization = lock_organization(reach_of(actor))
         domain = Domain(organization=organization, slug=slug, name=name.strip(), restricted=restricted)
-        _check_names(domain)
-        unit.record(Event.DOMAIN_CREATED, domain)
+        check_names(domain)
+        unit.record(Event.DOMAIN_CREATED, domain, reason=reason)
         if actor.user:
             stewardship = Grant(
                 organization=organization,
@@ -56,20 +58,25 @@ def change_domain(
         if restricted is not None:
             domain.restricted = restricted
         if domain.recorded_values() != before:
-            _check_names(domain)
+            check_names(domain)
             unit.record(Event.DOMAIN_CHANGED, domain, reason=reason)
     return domain
 
 
-def _check_names(domain: Domain) -> None:
+def check_names(domain: Domain) -> None:
     """Slugs, former slugs and names all address a domain, so no two domains may share any of them."""
     validate(domain, "domain_")
     others = Domain.objects.filter(organization=domain.organization_id).exclude(pk=domain.pk)
     taken = {
-        label.casefold()
+        _folded(label)
         for slug, name, former_slugs in others.values_list("slug", "name", "former_slugs")
         for label in (slug, name, *former_slugs)
     }
     for field, label in (("domain_slug", domain.slug), ("domain_name", domain.name)):
-        if label.casefold() in taken:
+        if _folded(label) in taken:
             raise Conflict(f"'{label}' is not available. Choose another.", code="domain_exists", field=field)
+
+
+def _folded(label: str) -> str:
+    """The database compares names in upper case, where a dotless i is an I."""
+    return label.upper().casefold()

@@ -20,6 +20,10 @@ class Way:
     expires_at: datetime | None = None
     role: Role | None = None
 
+    @property
+    def governs(self) -> bool:
+        return self.scope == Scope.STEWARD or self.role == Role.COMPLIANCE
+
 
 @dataclass(frozen=True)
 class Reader:
@@ -37,7 +41,7 @@ class Reader:
 
     @property
     def governs(self) -> bool:
-        return self.stewards or any(way.role == Role.COMPLIANCE for way in self.ways)
+        return not self.user.is_agent and any(way.governs for way in self.ways)
 
     @property
     def why(self) -> str:
@@ -88,6 +92,11 @@ class Roster:
 def earliest(*ends: datetime | None) -> datetime | None:
     """Of several ends of access, where None is never."""
     return min(filter(None, ends), default=None)
+
+
+def latest(ends: Iterable[datetime | None]) -> datetime | None:
+    known = list(ends)
+    return None if None in known else max(filter(None, known))
 
 
 def overseen_ids(reach: Reach) -> list[str]:

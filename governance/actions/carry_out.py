@@ -1,0 +1,138 @@
+"""The worker's side of splitting, merging and archiving: all of a confirmed plan, or nothing."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from cerebro.errors import Forbidden
+from domains.access import reach_of
+from domains.actions.checks import lock_organization
+from domains.actors import Actor
+from domains.models import Domain, Grant, TeamGrant
+from governance.actions.reorganize import new_domain, require_as_previewed
+from governance.models import Reorganization
+from governance.stewardship.plan import Plan
+from ledger.events import Channel, Event
+from ledger.sql import AnyOf
+from ledger.unit import Unit, unit_of_work
+from memories.access import has_basis
+from memories.actions import steps
+from memories.models import Memory, Reason, Sharing, Status
+
+Kind = Reorganization.Kind
+
+AT_A_TIME = 250
+LATE = "It was saved while its domain was being closed."
+
+
+def carry_out(order: Reorganization, report: Callable[[int], None]) -> None:
+    """Act for the person who confirmed the order, if they may still do it. `report` hears how far it is."""
+    person = order.requested_by
+    with unit_of_work(Actor(order.organization, Channel.WORKER, person)) as unit:
+        # Changes to access wait from here on, so the readers stay those of the preview.
+        lock_organization(reach_of(Actor.signed_in(person)))
+        person.refresh_from_db()
+        if not person.is_active:
+            raise Forbidden(f"'{person}' has been deactivated.")
+        plan = Plan(reach_of(Actor.signed_in(person)), order)
+        unseen = _lock(_unseen(plan))
+        previewed = _lock(plan.memories)
+        require_as_previewed(plan, order.fingerprint)
+
+        if order.kind == Kind.SPLIT:
+            order.target = new_domain(order)
+            unit.record(Event.DOMAIN_CREATED, order.target, reason=order.reason)
+        _give_grants(unit, plan)
+        for done, memories in _loaded(previewed):
+            _send(unit, memories, order.target_id, order.reason)
+            report(done)
+        for _, memories in _loaded(unseen):
+            _send(unit, memories, order.target_id, order.reason)
+        if order.kind != Kind.SPLIT:
+            _close(unit, order)
+
+
+def clear_late_arrivals(actor: Actor, domain_id: str, mids: list[str]) -> None:
+    """A save that was under way when its domain was merged or archived goes where the others went."""
+    with unit_of_work(actor) as unit:
+        closings = Reorganization.objects.filter(source=domain_id, stage=Reorganization.Stage.DONE)
+        closing = closings.exclude(kind=Kind.SPLIT).order_by("created_at").last()
+        target_id = closing.target_id if closing else None
+        late = Memory.objects.filter(AnyOf("mid", mids), domain=domain_id, scope=Sharing.SHARED)
+        for _, memories in _loaded(_lock(late.exclude(status=Status.INACTIVE))):
+            for memory in memories:
+                # Nobody saw it in a preview, so no person has put it in force in the target.
+                if target_id and memory.is_rule and memory.status == Status.APPROVED:
+                    memory.become(Reason.AWAITING_APPROVAL)
+            _send(unit, memories, target_id, LATE)
+
+
+def _unseen(plan: Plan) -> QuerySet[Memory]:
+    """What shares the fate of a whole domain without being shown.
+
+    That is what is withheld for lack of consent and, in a merge, what is private to a reader of the target.
+    """
+    if plan.order.kind == Kind.SPLIT:
+        return Memory.objects.none()
+    rest = Memory.objects.filter(domain=plan.order.source_id).exclude(status_reason=Reason.ERASED)
+    withheld = Q(scope=Sharing.SHARED) & ~has_basis(plan.reach.now)
+    if plan.order.kind == Kind.ARCHIVE:
+        return rest.filter(withheld)
+    # An agent that was revoked from the source must not get its private memory back by way of the target.
+    keep_reading = plan.source_readers.keys() & plan.readers_after.keys()
+    return rest.filter(withheld | Q(scope=Sharing.PRIVATE, author__in=keep_reading))
+
+
+def _lock(memories: QuerySet[Memory]) -> list[str]:
+    return list(memories.order_by("mid").select_for_update(no_key=True).values_list("mid", flat=True))
+
+
+def _loaded(mids: list[str]) -> Iterator[tuple[int, Sequence[Memory]]]:
+    for start in range(0, len(mids), AT_A_TIME):
+        some = mids[start : start + AT_A_TIME]
+        memories = Memory.objects.filter(AnyOf("mid", some)).prefetch_related("knowledge_type")
+        yield start + len(some), list(memories.order_by("mid"))
+
+
+def _send(unit: Unit, memories: Sequence[Memory], target_id: str | None, reason: str) -> None:
+    """Move memories to the target or, if there is none, archive them. A move leaves their status alone."""
+    for memory in memories:
+        memory.settle(timezone.now())
+        if target_id:
+            memory.domain_id = target_id
+            steps.commit(unit, memory, Event.MEMORY_MOVED, reason)
+        elif memory.status != Status.INACTIVE:
+            memory.become(Reason.ARCHIVED)
+            steps.commit(unit, memory, Event.MEMORY_ARCHIVED, reason)
+
+
+def _give_grants(unit: Unit, plan: Plan) -> None:
+    order = plan.order
+    lapsed = {
+        grant.holder.pk: grant
+        for grants in (Grant.objects.select_related("user"), TeamGrant.objects.select_related("group"))
+        for grant in grants.filter(content_object=order.target_id)
+    }
+    for planned in plan.grants:
+        grant = lapsed.get(planned.holder.pk, planned)
+        grant.organization, grant.content_object = order.organization, order.target
+        grant.permission, grant.expires_at, grant.revoked_at = planned.permission, planned.expires_at, None
+        grant.granted_by, grant.purpose = order.requested_by, order.reason
+        unit.record(Event.GRANT_GIVEN, grant, reason=order.reason)
+
+
+def _close(unit: Unit, order: Reorganization) -> None:
+    """The source keeps its grants: its members need them to read versions from before the move."""
+    source = Domain.objects.get(pk=order.source_id)
+    source.archived_at = timezone.now()
+    if order.target_id is None:
+        unit.record(Event.DOMAIN_ARCHIVED, source, reason=order.reason)
+        return
+    target = Domain.objects.get(pk=order.target_id)
+    target.former_slugs = [*target.former_slugs, *source.former_slugs, source.slug]
+    mark = source.pk[-6:]
+    source.slug, source.former_slugs = f"{source.slug[:50]}_merged_{mark}", []
+    source.name = f"{source.name[:180]} (merged, {mark})"
+    unit.record(Event.DOMAIN_MERGED, source, reason=order.reason)
+    unit.record(Event.DOMAIN_CHANGED, target, reason=order.reason)

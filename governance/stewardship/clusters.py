@@ -1,0 +1,81 @@
+"""Group unit vectors by direction, and name groups of texts. Nothing here imports Django."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memories.search.terms import STOP_WORDS, terms
+
+Vectors = NDArray[np.float32]
+
+MOST_GROUPS, TRIES, ROUNDS = 10, 3, 15
+LABEL_WORDS = 4
+_WORD = re.compile(r"[^\W\d_]{3,30}")
+
+
+def centres(vectors: Vectors) -> Vectors:
+    """Spherical k-means, with the number of groups that separates them best. Needs four vectors."""
+    random = np.random.default_rng(0)
+    counts = range(2, min(MOST_GROUPS, len(vectors) // 2) + 1)
+    tried = (_k_means(vectors, count, random) for count in counts for _ in range(TRIES))
+    return max(tried, key=lambda found: _silhouette(vectors, nearest(vectors, found)))
+
+
+def nearest(vectors: Vectors, centres: Vectors) -> NDArray[np.intp]:
+    groups: NDArray[np.intp] = (vectors @ centres.T).argmax(axis=1)
+    return groups
+
+
+def normalized(vectors: Vectors) -> Vectors:
+    unit: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return unit
+
+
+def _k_means(vectors: Vectors, count: int, random: np.random.Generator) -> Vectors:
+    found = vectors[[random.integers(len(vectors))]]
+    while len(found) < count:
+        distance = np.maximum(1 - (vectors @ found.T).max(axis=1), 1e-6).astype(float) ** 2
+        found = np.vstack([found, vectors[random.choice(len(vectors), p=distance / distance.sum())]])
+    for _ in range(ROUNDS):
+        found = normalized(_membership(nearest(vectors, found)).T @ vectors)
+    return found
+
+
+def _membership(groups: NDArray[np.intp]) -> Vectors:
+    """A row for each vector and a column for each group that is not empty."""
+    membership: Vectors = (groups[:, None] == np.unique(groups)).astype(np.float32)
+    return membership
+
+
+def _silhouette(vectors: Vectors, groups: NDArray[np.intp]) -> float:
+    """The mean cosine to a group is one product with the group's sum, so this takes linear time."""
+    member = _membership(groups)
+    if member.shape[1] < 2:
+        return -1
+    others = member.sum(axis=0) - member
+    distance = 1 - (vectors @ (member.T @ vectors).T - member) / np.maximum(others, 1)
+    own, next_best = distance[member == 1], np.where(member == 1, np.inf, distance).min(axis=1)
+    widths = (next_best - own) / np.maximum(np.maximum(own, next_best), 1e-6)
+    return float(np.mean(widths * (others[member == 1] > 0)))
+
+
+def telling_words(groups: Sequence[Sequence[str]]) -> list[list[str]]:
+    """For each group of texts, the words that are common in it and rare in the others."""
+    counts = [Counter(word for text in texts for word in _words(text)) for texts in groups]
+    everywhere, total = sum(counts, Counter[str]()), sum(map(len, groups))
+    labels = []
+    for texts, count in zip(groups, counts, strict=True):
+        weight = {w: n * math.log(n / len(texts) * total / everywhere[w]) for w, n in count.items()}
+        by_stem: dict[tuple[str, ...], str] = {}
+        for word in sorted(weight, key=lambda word: (-weight[word], word))[: LABEL_WORDS * 3]:
+            by_stem.setdefault(tuple(terms(word)), word)
+        labels.append(list(by_stem.values())[:LABEL_WORDS])
+    return labels
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower())) - STOP_WORDS

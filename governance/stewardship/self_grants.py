@@ -1,0 +1,60 @@
+"""An administrator reads only where granted, and can grant. Compliance sees when they do both."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, Q
+
+from domains.access import Reach
+from domains.models import Domain, Grant, Membership, Role, RoleAssignment, Scope, TeamGrant
+from ledger.events import Event
+
+SHOWN_FOR = timedelta(days=365)
+
+
+@dataclass(frozen=True)
+class SelfGrant:
+    at: datetime
+    administrator: str
+    what: str
+    reason: str
+
+
+def self_grants(reach: Reach) -> list[SelfGrant]:
+    """For compliance: the access that administrators lately gave themselves, directly or by way of a team."""
+    if Role.COMPLIANCE not in reach.roles:
+        return []
+    then = OuterRef("history_date")
+    standing = Q(created_at__lte=then) & (Q(revoked_at=None) | Q(revoked_at__gt=then))
+    administered = RoleAssignment.objects.filter(
+        standing, user=OuterRef("history_user"), role=Role.ADMINISTRATOR
+    )
+    in_team = Membership.history.filter(
+        user=OuterRef("history_user"), team=OuterRef("group"), history_date__lte=then
+    )
+    # Whoever creates a domain is made its steward by the very next entry.
+    created_it = Domain.history.filter(
+        id=OuterRef("content_object"), event=Event.DOMAIN_CREATED, ledger_seq=OuterRef("ledger_seq") - 1
+    ).filter(history_user=OuterRef("history_user"))
+
+    def lately(model: Any, *conditions: Any) -> Any:
+        versions = model.history.filter(*conditions, Exists(administered), organization=reach.organization_id)
+        since = reach.now - SHOWN_FOR
+        return versions.filter(revoked_at=None, history_date__gt=since).select_related("history_user")
+
+    def granted(version: Any) -> str:
+        return f"{Scope(version.permission.codename).label} in {reach.places[version.content_object_id].name}"
+
+    to_self = Q(user=F("history_user"))
+    direct = lately(Grant, to_self, ~Exists(created_it)).select_related("permission")
+    to_team = lately(TeamGrant, Exists(in_team)).select_related("permission", "group")
+    found = [
+        *((version, granted(version)) for version in direct),
+        *((version, f"{granted(version)}, for their own team {version.group}") for version in to_team),
+        *((v, f"Joined the team {v.team}") for v in lately(Membership, to_self).select_related("team")),
+    ]
+    found.sort(key=lambda pair: -pair[0].ledger_seq)
+    return [
+        SelfGrant(v.history_date, str(v.history_user), what, v.history_change_reason) for v, what in found
+    ]

@@ -10,7 +10,6 @@ from math import nan
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Max, Min, Q
 from numpy.typing import NDArray
 
 from domains.models import GLOBAL
@@ -35,7 +34,9 @@ _PACKED = """
     SELECT coalesce(string_agg(int4send(passage_id) || halfvec_send(vector), ''), '')
     FROM memories_embedding WHERE space_id = %s AND {column} = ANY(%s::integer[])
 """
-_TUNE = "SELECT set_config('hnsw.ef_search', '40', true), set_config('hnsw.iterative_scan', 'relaxed_order', true)"
+_TUNE = """
+    SELECT set_config('hnsw.ef_search', '40', true), set_config('hnsw.iterative_scan', 'relaxed_order', true)
+"""
 # As in `memories.search.vectors`, the space, the cast and the added 0 lead the planner to the HNSW index.
 _INDEXED = """
     SELECT own.passage_id, near.passage_id, near.cosine FROM memories_embedding AS own, LATERAL (
@@ -56,7 +57,7 @@ class Vectors(NamedTuple):
 
 
 def neighbours(memories: Sequence[Memory]) -> dict[str, dict[str, float]]:
-    """For each of these current, shared memories: the mids to compare it with, each with its cosine or NaN."""
+    """For each current, shared memory: the mids to compare it with, each with its cosine or NaN."""
     search = _Search(memories)
     found: dict[str, dict[str, float]] = {memory.mid: {} for memory in memories}
     by_place = defaultdict(list)
@@ -167,12 +168,11 @@ def _by_keywords(memory: Memory, shelves: list[Shelf]) -> dict[str, float]:
 
 
 def _originals(memories: Sequence[Memory]) -> Iterator[tuple[str, str]]:
-    """Pairs each memory with one of the same content in its domain, whatever their titles do to the vectors."""
+    """Pairs each memory with the first of the same content in its domain, whatever their titles."""
     hashes = sql.AnyOf("content_hash", [memory.content_hash for memory in memories])
-    same = Memory.objects.filter(Q(hashes), scope=Sharing.SHARED, status=Status.APPROVED)
-    ends = same.values_list("domain", "content_hash").annotate(Min("mid"), Max("mid"))
-    first_and_last = {(domain_id, content_hash): mids for domain_id, content_hash, *mids in ends}
+    same = Memory.objects.filter(hashes, scope=Sharing.SHARED, status=Status.APPROVED)
+    firsts = same.order_by("domain", "content_hash", "created_at").distinct("domain", "content_hash")
+    originals = {row[1:]: row[0] for row in firsts.values_list("mid", "domain", "content_hash")}
     for memory in memories:
-        for other in first_and_last.get((memory.domain_id, memory.content_hash), ()):
-            if other != memory.mid:
-                yield memory.mid, other
+        if (original := originals.get((memory.domain_id, memory.content_hash), memory.mid)) != memory.mid:
+            yield memory.mid, original

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 class _Minute:
-    """The requests of each token in this minute, in this process. Counting in the database would slow them."""
+    """The requests of each token in this minute, in this process. Counting in the database is slower."""
 
     def __init__(self) -> None:
         self.number = 0

@@ -60,7 +60,7 @@ class McpApplication:
             on_call_tool=self._call_tool,
             get_tool_input_schema=lambda name: TOOLS[name].input_schema if name in TOOLS else None,
         )
-        hosts = [host + port for host in settings.ALLOWED_HOSTS for port in ("", ":*")]
+        hosts = [f"{host}{port}" for host in settings.ALLOWED_HOSTS for port in ("", ":*")]
         security = TransportSecuritySettings(
             allowed_hosts=hosts,
             allowed_origins=[f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts],

@@ -69,7 +69,7 @@ class Endpoint(APIView):
     permission_classes = []
     parser_classes = [JsonParser]
     renderer_classes = [JsonRenderer]
-    content_negotiation_class = AlwaysJson  # type: ignore[assignment]
+    content_negotiation_class = AlwaysJson
     metadata_class = None
 
     @property

@@ -1,4 +1,5 @@
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
 
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.request import Request
@@ -17,16 +18,19 @@ from ledger.followers import backlog
 from ledger.models import Ledger
 from memories import access, reading
 
+Handler = TypeVar("Handler", bound=Callable[..., Response])
+
 VERSIONS_PER_PAGE = 100
 
 
-def documented(name: str, summary: str, reply: type, **more: Any) -> Any:
+def documented(name: str, summary: str, reply: type, **more: Any) -> Callable[[Handler], Handler]:
     success = OpenApiResponse(schema_of(reply), "Done.")
-    responses = {
+    responses: dict[int | str, OpenApiResponse] = {
         200: success,
-        **({201: success} if reply is replies.Save else {}),
         "default": OpenApiResponse(schema_of(replies.Error), "Refused. The message says what to do next."),
     }
+    if reply is replies.Save:
+        responses[201] = success
     return extend_schema(operation_id=name, summary=summary, responses=responses, tags=["Cerebro"], **more)
 
 

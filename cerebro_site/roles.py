@@ -2,6 +2,7 @@
 
 import hmac
 import sys
+from typing import Any
 
 from django.conf import settings
 from django.db import connection
@@ -33,7 +34,8 @@ def drop_privileges() -> None:
     try:
         with schema.setup_lock():
             _provide(connection.connection, role, password)
-        connect(**connection.get_connection_params() | {"user": role, "password": password}).close()
+        as_role: dict[str, Any] = connection.get_connection_params() | {"user": role, "password": password}
+        connect(**as_role).close()
     except Error as error:
         print(
             f"Warning: running as the database user in DATABASE_URL, because the restricted role {role} "

@@ -31,11 +31,11 @@ def _may_see_if_pending(reach: Reach) -> Q:
     return ~Q(status=Status.PENDING) | Q(author=reach.user_id) | Q(AnyOf("domain", reach.governed_ids))
 
 
-def unexpired(now: datetime) -> Q:
+def unexpired(now: datetime | OuterRef) -> Q:
     return Q(expires_at=None) | Q(expires_at__gt=now)
 
 
-def is_current(now: datetime) -> Q:
+def is_current(now: datetime | OuterRef) -> Q:
     return Q(status=Status.APPROVED) & unexpired(now)
 
 

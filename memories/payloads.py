@@ -53,7 +53,8 @@ class Payload(BaseModel):
 def _refusal(error: ValidationError) -> Invalid:
     problem = error.errors(include_input=False)[0]
     field = str(problem["loc"][0]) if problem["loc"] else None
-    path = ".".join(map(str, problem["loc"]))
+    # pydantic also names the branch of a union, as in `list[str]`.
+    path = ".".join(str(step) for step in problem["loc"] if "[" not in str(step))
     if problem["type"] == "missing":
         return Invalid(f"{path} is required. Add it and send again.", code="required", field=field)
     message = problem["msg"].removeprefix("Value error, ").rstrip(".") + "."
@@ -77,14 +78,12 @@ def _moment(value: object) -> datetime:
         moment = value if isinstance(value, datetime) else datetime.fromisoformat(value.strip().upper())  # type: ignore[attr-defined]
     except (AttributeError, ValueError):
         raise ValueError("Give a time such as 2026-12-31T09:00:00Z or 2026-12-31 09:00:00.") from None
-    # Near the ends of the calendar, a change of zone would overflow.
-    if not 1 < moment.year < 9999:
-        moment = moment.replace(tzinfo=UTC) if moment.tzinfo is None else moment
-        return max(min(moment, _LAST), _FIRST)
-    return (moment if moment.tzinfo else timezone.make_aware(moment)).astimezone(UTC)
+    moment = moment if moment.tzinfo else timezone.make_aware(moment)
+    # Near the ends of the calendar, a change of zone or the age of a tier would overflow.
+    return max(min(moment, _LAST), _FIRST).astimezone(UTC)
 
 
-_FIRST, _LAST = datetime(1, 1, 3, tzinfo=UTC), datetime(9999, 12, 29, tzinfo=UTC)
+_FIRST, _LAST = datetime(2, 1, 1, tzinfo=UTC), datetime(9999, 12, 29, tzinfo=UTC)
 
 
 def _id_or_name(value: object) -> int | str:

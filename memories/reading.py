@@ -23,11 +23,12 @@ def described(memories: QuerySet[Any]) -> QuerySet[Any]:
     """Add to memories, or to versions, what a reply says of them beyond their own row."""
     disputes = Dispute.objects.filter(memory=OuterRef("mid")).values("other")
     subject = Subject.objects.filter(pk=OuterRef("subject")).values("name")
-    return memories.annotate(
+    found: QuerySet[Any] = memories.annotate(
         author_name=F("author__username"),
         disputed_ids=ArraySubquery(disputes),
         subject_name=Subquery(subject),
     )
+    return found
 
 
 def as_memory(version: Any) -> Memory:
@@ -106,19 +107,19 @@ def corrections(reach: Reach) -> QuerySet[Any]:
     last = given.order_by("-id")[:1]
     changed = Q(version__gt=1, updated_at__gt=reach.now - NEWS_PERIOD)
     lapsed = Q(expires_at__lte=reach.now) & ~Q(status=Status.INACTIVE)
-    expired = Q(expires_at__lte=reach.now, expires_at__gt=F("given_at"))
-    withdrawn = (
-        ~Q(status=Status.APPROVED) & ~Q(status_reason=Reason.EXPIRED) & Q(version__gt=F("given_version"))
-    )
-    return (
+    as_given = Memory.history.filter(mid=OuterRef("mid"), version=OuterRef("given_version"))
+    was_current = Exists(as_given.filter(access.is_current(OuterRef("given_at"))))
+    withdrawn = ~access.is_current(reach.now) & was_current
+    found: QuerySet[Any] = (
         described(access.readable(reach))
         .filter(changed | lapsed)
         .annotate(given_version=Subquery(last.values("version")))
         .alias(given_at=Subquery(last.values("at")))
-        .filter(Q(text_version__gt=F("given_version")) | withdrawn | expired)
+        .filter(Q(text_version__gt=F("given_version")) | withdrawn)
         .defer("content")
         .order_by("-updated_at")[:NEWS_LIMIT]
     )
+    return found
 
 
 def last_entry(memory: Memory) -> Entry:

@@ -78,7 +78,7 @@ def config(actor: Actor, asked: Config) -> replies.Config:
         names = {"slug": asked.domain_slug, "name": asked.domain_name}
         changed = change_domain(actor, asked.existing_domain, **names, restricted=None, reason=asked.reason)
     else:
-        assert asked.domain_slug and asked.domain_name
-        changed = create_domain(actor, asked.domain_slug, asked.domain_name, restricted=asked.restricted)
+        slug, name = asked.domain_slug or "", asked.domain_name or ""
+        changed = create_domain(actor, slug, name, restricted=asked.restricted, reason=asked.reason)
     place = Place(changed.pk, changed.slug, changed.name, changed.former_slugs)
     return {"action": asked.action, "domain": domain(reach_of(actor), place), "grant": grant}

@@ -45,8 +45,8 @@ VERBS = (
         "init",
         "Start a session",
         "Call this first, silently. Gives your domains, the knowledge types, the global rules that you must "
-        "follow, the latest memories, your saves that wait or were rejected, and corrections to memories that "
-        "you were given.",
+        "follow, the latest memories, your saves that wait or were rejected, and corrections to memories "
+        "that you were given.",
         init.Init,
         replies.Init,
         init.init,

@@ -26,7 +26,7 @@ def give_grant(
     clear_expiry: bool = False,
     reason: str = "",
 ) -> Grant | TeamGrant:
-    """Add a member to a domain, or change a member's grant. A change keeps the expiry unless told otherwise."""
+    """Add a member to a domain, or change their grant. A change keeps the expiry unless told otherwise."""
     with unit_of_work(actor) as unit:
         reach = reach_of(actor)
         grant = _grant_of(reach, holder, reach.place(domain).id)

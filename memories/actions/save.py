@@ -136,7 +136,9 @@ def _same_as(reach: Reach, new: Memory) -> Memory | None:
 def _as_asked(memory: Memory) -> list[object]:
     occurred_at = None if memory.occurred_at == memory.created_at else memory.occurred_at
     others = (getattr(memory, name) for name in _COMPARED)
-    return [occurred_at, memory.supersedes_id, json.loads(memory.metadata), *others]
+    # As text, because to Python 1 and true are equal.
+    metadata = json.dumps(json.loads(memory.metadata), sort_keys=True)
+    return [occurred_at, memory.supersedes_id, metadata, *others]
 
 
 def _replaceable(reach: Reach, new: Memory, mid: str) -> Memory:

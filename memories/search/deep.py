@@ -34,5 +34,7 @@ def rerank(query: str, hits: list[tuple[Memory, Hit]]) -> list[tuple[Memory, Hit
         return None
     best, rest = hits[:CANDIDATES], hits[CANDIDATES:]
     scores = model.rescore(query, [hit for _, hit in best])
-    rescored = [(memory, hit._replace(score=score)) for (memory, hit), score in zip(best, scores, strict=True)]
+    rescored = [
+        (memory, hit._replace(score=score)) for (memory, hit), score in zip(best, scores, strict=True)
+    ]
     return sorted(rescored, key=lambda pair: -pair[1].score) + rest

@@ -5,6 +5,7 @@ So the very next request finds a memory by its words. Vectors follow from the wo
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from ledger import sql
 from memories.models import Authority, Embedding, Memory, Passage, Sharing, Status
@@ -75,7 +76,7 @@ def _lift(memory: Memory) -> float:
 
 def _passages(memory: Memory, unchanged: list[Passage]) -> list[Passage]:
     """Passages whose text is unchanged keep their ids, and so their vectors."""
-    parts = [(each.pk, each.start, each.stop, each.terms) for each in unchanged] or [
+    parts: list[tuple[Any, ...]] = [(each.pk, each.start, each.stop, each.terms) for each in unchanged] or [
         (None, start, stop, postings.pack_terms(terms))
         for start, stop, terms in cut(memory.title, memory.content)
     ]

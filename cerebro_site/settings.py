@@ -146,7 +146,11 @@ Q_CLUSTER = {
 }
 
 # Each task, and the minutes between its runs.
-SCHEDULES = {"memories.tasks.record_expiries": 1}
+SCHEDULES = {
+    "memories.tasks.record_expiries": 1,
+    "governance.tasks.last_use.note_use": 15,
+    "governance.tasks.reorganizations.discard_drafts": 60,
+}
 
 LOGGING = {
     "version": 1,

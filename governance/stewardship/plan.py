@@ -1,4 +1,4 @@
-"""What a reorganization would do, as things stand. The preview shows a plan, and the worker carries one out."""
+"""What a reorganization would do as things stand. The preview shows it, and the worker carries it out."""
 
 import hashlib
 from collections import Counter

@@ -1,4 +1,3 @@
-from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
@@ -8,6 +7,5 @@ urlpatterns = [
     path("api/v1/", include("api.urls")),
     path("healthz", healthz),
     path("", include("domains.urls")),
-    path("admin/", admin.site.urls),
     path("", RedirectView.as_view(pattern_name="admin:index")),
 ]

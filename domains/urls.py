@@ -1,4 +1,10 @@
-from django.contrib.auth.views import PasswordResetConfirmView
 from django.urls import path
 
-urlpatterns = [path("sign-in/<uidb64>/<token>/", PasswordResetConfirmView.as_view(), name="sign-in")]
+from domains.admin import site
+from domains.admin.account import SignIn
+from domains.admin.sites import self_contained
+
+urlpatterns = [
+    path("sign-in/<uidb64>/<token>/", self_contained(SignIn.as_view()), name="sign-in"),
+    path("admin/", site.urls),
+]

@@ -1,0 +1,42 @@
+"""The admin's sidebar and look."""
+
+from django.templatetags.static import static
+
+# A link is a title, a Material Symbols icon and a URL name in `admin:`. It shows to those its page allows.
+NAVIGATION: dict[str, list[tuple[str, str, str]]] = {
+    "": [
+        ("Home", "home", "index"),
+    ],
+    "Access": [],
+    "Compliance": [],
+    "Settings": [],
+}
+
+UNFOLD = {
+    "SITE_TITLE": "Cerebro",
+    "SITE_HEADER": "Cerebro",
+    "SITE_SUBHEADER": lambda request: hasattr(request, "reach") and request.reach.actor.organization.name,
+    "SITE_SYMBOL": "neurology",
+    "SITE_URL": None,
+    "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("cerebro/icon.svg")}],
+    "STYLES": [lambda request: static("cerebro/admin.css")],
+    "SCRIPTS": [lambda request: static("cerebro/admin.js")],
+    "COLORS": {
+        "primary": {
+            str(weight): f"oklch({lightness}% {chroma} 272)"
+            for weight, lightness, chroma in [
+                (50, 96, 0.02),
+                (100, 93, 0.03),
+                (200, 87, 0.06),
+                (300, 79, 0.11),
+                (400, 72, 0.14),
+                (500, 66, 0.17),
+                (600, 51, 0.21),
+                (700, 45, 0.2),
+                (800, 39, 0.17),
+                (900, 34, 0.13),
+                (950, 26, 0.09),
+            ]
+        }
+    },
+}

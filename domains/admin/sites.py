@@ -1,0 +1,121 @@
+"""The one admin site that is served. What other packages register with Django's default site never shows."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, URLResolver, include, path, re_path, resolve, reverse
+from unfold.sites import UnfoldAdminSite
+
+from cerebro.errors import Invalid, NotFound, Refusal
+from domains.access import reach_of
+from domains.actors import Actor, acting
+
+View = Callable[..., HttpResponseBase]
+
+# Unfold's Alpine.js evaluates its attributes, and its colours are an inline style.
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def self_contained(view: View) -> View:
+    """Have the browser refuse whatever the page would load from, or send to, another site."""
+
+    @wraps(view)
+    def serve(*args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = view(*args, **kwargs)
+        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+        return response
+
+    return serve
+
+
+def missing(*_: Any) -> HttpResponse:
+    raise NotFound("There is nothing here, or you have no access to it.")
+
+
+class Site(UnfoldAdminSite):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.pages: dict[str, tuple[str, Any]] = {}
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        return [
+            path("login/", self_contained(self.login), name="login"),
+            path("logout/", self.admin_view(self.logout), name="logout"),
+            *(
+                path(route, self.admin_view(page.as_view()), name=name)
+                for name, (route, page) in self.pages.items()
+            ),
+            *(
+                path(f"{model._meta.app_label}/{model._meta.model_name}/", include(model_admin.urls))
+                for model, model_admin in self._registry.items()
+            ),
+            re_path(r"/$", self.admin_view(missing)),
+        ]
+
+    def admin_view(self, view: View, cacheable: bool = False) -> View:
+        @wraps(view)
+        def serve(request: Any, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            actor = Actor.signed_in(request.user)
+            with acting(actor):
+                request.reach = reach_of(actor)
+                try:
+                    _refuse_nul(request)
+                    return _rendered(view(request, *args, **kwargs))
+                except Http404:
+                    return self._refused(request, NotFound("There is nothing here."))
+                except Refusal as refusal:
+                    return self._refused(request, refusal)
+
+        return self_contained(super().admin_view(serve, cacheable))
+
+    def _refused(self, request: Any, refusal: Refusal) -> HttpResponse:
+        title = {403: "Not allowed", 404: "Not found"}.get(refusal.status, "That did not work")
+        context = {**self.each_context(request), "title": title, "refusal": refusal}
+        return TemplateResponse(request, "admin/refused.html", context, status=refusal.status).render()
+
+    def get_app_list(self, request: Any, app_label: str | None = None) -> list[Any]:
+        return []
+
+    def get_sidebar_list(self, request: Any) -> list[dict[str, Any]]:
+        """The links of the navigation that this person may follow."""
+        if not hasattr(request, "reach"):
+            return []
+        sections: list[dict[str, Any]] = [
+            {"title": section, "items": [item for link in links if (item := _item(request, *link))]}
+            for section, links in settings.NAVIGATION.items()
+        ]
+        items = [item for section in sections for item in section["items"]]
+        if above := [item for item in items if request.path.startswith(item["link"])]:
+            nearest = max(above, key=lambda item: len(item["link"]))
+            nearest["active"] = request.path == nearest["link"] or nearest["link"] != reverse("admin:index")
+        return sections
+
+
+def _item(request: Any, title: str, icon: str, name: str) -> dict[str, Any] | None:
+    url = reverse(f"admin:{name}")
+    view: Any = resolve(url).func
+    if not view.view_class(request=request, **view.view_initkwargs).allowed():
+        return None
+    return {"title": title, "icon": icon, "link": url, "has_permission": True}
+
+
+def _refuse_nul(request: Any) -> None:
+    """PostgreSQL cannot even compare with a text that holds one."""
+    values = (value for sent in (request.GET, request.POST) for _, each in sent.lists() for value in each)
+    if "\0" in request.path or any("\0" in value for value in values):
+        raise Invalid("The text holds a NUL character. Go back and remove it.")
+
+
+def _rendered(response: HttpResponseBase) -> HttpResponseBase:
+    """Templates run queries and show times, so they too need the organization's transaction and zone."""
+    return response.render() if isinstance(response, TemplateResponse) else response
+
+
+site = Site()

@@ -122,11 +122,12 @@ class _Search:
         return found
 
     def _by_memory(self, near: list[Near]) -> dict[str, dict[str, float]]:
+        assert self.space
         owners = self.owners | _owners(sql.AnyOf("id", list({row[1] for row in near} - self.owners.keys())))
         closest: dict[str, dict[str, float]] = defaultdict(dict)
         for own, other, cosine in sorted(near, key=lambda row: row[2]):
             if owners.get(other, owners[own]) != owners[own]:
-                closest[owners[own]][owners[other]] = cosine
+                closest[owners[own]][owners[other]] = self.space.calibrated(cosine)
         return {
             mid: dict(nlargest(NEIGHBOURS, others.items(), key=lambda other: other[1]))
             for mid, others in closest.items()

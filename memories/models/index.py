@@ -79,6 +79,8 @@ class Space(models.Model):
     # The model's vector for a fixed text. It tells when a name has come to mean another model.
     probe = models.BinaryField()
     dimension = models.PositiveIntegerField()
+    # The cosine that the model gives unrelated texts. For some, such as E5 and BGE, it is far above 0.
+    floor = models.FloatField(default=0)
     active = models.BooleanField(default=False)
 
     class Meta:
@@ -88,6 +90,10 @@ class Space(models.Model):
 
     def __str__(self) -> str:
         return self.model
+
+    def calibrated(self, cosine: float) -> float:
+        """On a scale where unrelated texts get about 0, so that one set of thresholds suits every model."""
+        return (cosine - self.floor) / (1 - self.floor)
 
 
 class Embedding(models.Model):

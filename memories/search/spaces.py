@@ -17,6 +17,14 @@ from memories.search.embedders import ModelUnavailable, Source, Vector
 logger = logging.getLogger(__name__)
 
 PROBE = "Which invoices does the finance team approve before the quarter ends?"
+UNRELATED_TO_PROBE = (
+    "Otters\nSea otters sleep in rafts of kelp.",
+    "Bread\nKnead the dough, then let it rise overnight.",
+    "Orbit\nThe comet returns to the inner solar system every century.",
+    "Violin\nThe sonata's slow movement is in a minor key.",
+)
+# From so few texts, a lower floor cannot be told from none. The higher bound keeps the scale finite.
+LOWEST_FLOOR, HIGHEST_FLOOR = 0.1, 0.95
 # A quantized model's vectors differ a little from one processor to another.
 SAME_MODEL = 0.98
 # pgvector's limits for half-precision vectors. Above the first, every search is an exact scan.
@@ -120,14 +128,18 @@ def prepare() -> str | None:
 def for_settings() -> Space:
     """The space of the model that the settings name, created with its index if it is new."""
     source = Source.configured()
-    probe = embedders.load(source, download=True).query(PROBE)
+    embedder = embedders.load(source, download=True)
+    probe = embedder.query(PROBE)
     if not 0 < len(probe) <= WIDEST:
         raise ModelUnavailable(f"Vectors can have 1 to {WIDEST:,} dimensions, and these have {len(probe):,}.")
     for space in Space.objects.filter(**source._asdict()):
         if _is_of(space, probe):
             return space
+    floor = _floor(embedder, probe)
     with transaction.atomic(), connection.cursor() as cursor:
-        space = Space.objects.create(**source._asdict(), probe=probe.tobytes(), dimension=len(probe))
+        space = Space.objects.create(
+            **source._asdict(), probe=probe.tobytes(), dimension=len(probe), floor=floor
+        )
         if space.dimension <= WIDEST_INDEXED:
             cursor.execute(
                 f"CREATE INDEX {_index_of(space)} ON memories_embedding "
@@ -149,6 +161,11 @@ def drop_all_but(kept: Space) -> None:
             cursor.execute(f"DROP INDEX IF EXISTS {_index_of(space)}")
         space.delete()
     Embedding.objects.exclude(space=kept).delete()
+
+
+def _floor(embedder: embedders.Embedder, probe: Vector) -> float:
+    cosine = float(np.mean([vector @ probe for vector in embedder.passages(UNRELATED_TO_PROBE)]))
+    return min(cosine, HIGHEST_FLOOR) if cosine >= LOWEST_FLOOR else 0
 
 
 def _index_of(space: Space) -> str:

@@ -63,7 +63,9 @@ def candidates(
 
     def fetch(space: int, shelf: str, vector: str, depth: int) -> list[Candidate]:
         statement = _CANDIDATES.format(space=space, shelf=shelf, vector=vector, depth=depth)
-        return list(map(Candidate._make, sql.run(statement, params, binary=True)))
+        calibrated = meaning.space.calibrated if meaning else float
+        rows = sql.run(statement, params, binary=True)
+        return [Candidate._make((*row[:-2], calibrated(row[-2]), row[-1])) for row in rows]
 
     if meaning is None:
         return fetch(0, "shelf_id", "vector", 0)

@@ -56,8 +56,9 @@ class Child:
         self.process = self._start()
 
     def _start(self) -> subprocess.Popen[bytes]:
-        # In its own session, so that Ctrl-C reaches the parent alone, which then stops things in order.
-        return subprocess.Popen(self.command, stdin=subprocess.PIPE, start_new_session=True)
+        # In its own group, so that Ctrl-C reaches the parent alone, which then stops things in order.
+        # Not in its own session: Linux shares time between sessions evenly, however nice they are.
+        return subprocess.Popen(self.command, stdin=subprocess.PIPE, process_group=0)
 
 
 @contextmanager

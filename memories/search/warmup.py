@@ -23,8 +23,12 @@ def fetch_models() -> Iterator[str]:
         yield f"{error}\nSearch will not rerank. The next start tries again."
 
 
-def load_models() -> None:
+def load_embedder() -> None:
     with suppress(ModelUnavailable):
         spaces.model_of(spaces.active()).query(spaces.PROBE)
+
+
+def load_models() -> None:
+    load_embedder()
     if settings.DEEP:
         deep.reranker()

@@ -1,4 +1,4 @@
-"""The entailment model of the `deep` extra, for statements that the rules cannot settle."""
+"""The entailment model of the `deep` extra."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,10 @@ class Verdict(NamedTuple):
 
 
 class Entailment:
-    """Loads the model from the cache in `folder`. Raises OSError if it is not there and may not be fetched."""
+    """Loads the model from the cache in `folder`, after fetching it if it may `download`.
+
+    Raises ImportError without the extra, and OSError without the model.
+    """
 
     def __init__(self, folder: Path, *, download: bool) -> None:
         from sentence_transformers import CrossEncoder

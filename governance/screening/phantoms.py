@@ -1,4 +1,4 @@
-"""Recognize structure without substance. Unlike a placeholder, such a memory waits for a person's verdict."""
+"""Recognize structure without substance. Unlike a placeholder, such a memory is left to a reviewer."""
 
 import re
 
@@ -7,16 +7,20 @@ from memories.statements import split
 
 # Anything longer says something, and need not be read.
 LONGEST_PHANTOM = 5000
-# A template is unfilled when it has fewer words of its own than this for each gap.
+LONGEST_HEADING = 80
+# A template is unfilled when it has fewer words than this for each gap. A line without a gap counts as so many.
 WORDS_PER_GAP = 3
 
-_UNSEEN = re.compile(r"\A---\r?\n(?:[ \t-].*\n|\w[\w -]*:.*\n|\r?\n)*?---$|<!--(?s:.*?)(?:-->|\Z)", re.M)
-_MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)])?\s*(?:\[[ xX]\])?\s*")
-_LABEL = re.compile(r"[*_]*[^\W\d][\w /&'’()-]{0,40}[*_]*:[*_]*(?=\s|$)")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+_TABLE_HEAD = re.compile(r"^(?=\|.*\n\| ?:?-)", re.M)
 _BOLD_LINE = re.compile(r"\*\*[\w /&-]{1,40}\*\*")
+# A list marker, a tick box and a label such as "Owner:".
+_LEAD_IN = re.compile(
+    r"\A(?:[-*+•]|\d{1,3}[.)])?\s*(?:\[[ xX]\]\s*)?(?:\*{0,2}\w[\w /&'’()-]{0,40}\**:\**(?!\S))?"
+)
 _GAP = re.compile(
-    r"\{\{[^{}]*\}\}|<%[^%]*%>|_{3,}|(?<![\w\]$\[])(?:\{[\w ]+\}|<[\w ,'’-]+>|\[[^\W\d][\w ,'’/-]+\](?![\](\[]))"
-    r"|\b(?:TB[DC]|TODO|X{3,}|YYYY-MM-DD)\b"
+    r"\{\{[^{}]*\}\}|<%[^%]*%>|_{3,}|\b(?:TB[DC]|TODO|X{3,}|YYYY-MM-DD)\b"
+    r"|(?<![\w\]$\[])(?:\{[\w ]+\}|<[\w ,'’-]+>|\[[^\W\d][\w ,'’/-]+\](?![\](\[]))"
 )
 _CODE = re.compile(r"`[^`]*`|</?(?:p|br|b|i|em|strong|div|span|ul|ol|li)>")
 _WORD = re.compile(r"[^\W_]+")
@@ -28,33 +32,24 @@ def phantom_reason(title: str, content: str) -> str | None:
         return "It is only a placeholder."
     if len(content) > LONGEST_PHANTOM:
         return None
-    body = _UNSEEN.sub("", content)
-    statements = split(body)
-    if any(statement.kind == "code" for statement in statements):
-        return None
+    body = _TABLE_HEAD.sub("# ", _COMMENT.sub("", content))
     headings = gaps = words = 0
-    previous = None
-    for start, end, kind, *_ in statements:
+    for start, end, kind, *_ in split(body):
         text = body[start:end]
-        is_table_head = kind == "row" != previous and body[end:].lstrip().startswith(
-            ("|-", "| -", "|:", "| :")
-        )
-        previous = kind
-        if kind == "heading" or is_table_head or _BOLD_LINE.fullmatch(text):
+        if kind == "code":
+            return None
+        if (kind == "heading" and len(text) <= LONGEST_HEADING) or _BOLD_LINE.fullmatch(text):
             headings += 1
             continue
-        said, own_gaps = _GAP.subn("", _CODE.sub("code", _without(_LABEL, _without(_MARKER, text))))
-        if is_placeholder("", said):
-            gaps += own_gaps or 1
-        else:
-            gaps, words = gaps + own_gaps, words + (len(_WORD.findall(said)) or 1)
-    if headings and not words:
-        return "It has headings with nothing under them."
-    if (gaps and not words) or (gaps > 1 and words < WORDS_PER_GAP * gaps):
+        for line in text.splitlines():
+            said, marked = _GAP.subn("", _CODE.sub("code", _LEAD_IN.sub("", line.strip())))
+            if is_placeholder("", said):
+                gaps += marked or 1
+            else:
+                gaps += marked
+                words += max(len(_WORD.findall(said)), 1 if marked else WORDS_PER_GAP)
+    if not words:
+        return "It has headings with nothing under them." if headings else "Nothing in it is filled in."
+    if gaps > 1 and words < WORDS_PER_GAP * gaps:
         return "It looks like a template that was not filled in."
     return None
-
-
-def _without(opening: re.Pattern[str], text: str) -> str:
-    match = opening.match(text)
-    return text[match.end() :] if match else text

@@ -42,7 +42,8 @@ def _is_the_answer(claim: Claim, value: Value) -> bool:
         return False
     if is_label(claim, value) or claim.words & english.OPEN_ENDED or english.is_past(claim.text):
         return False
-    if value.kind == "count" and before[-1].role == "word" and claim.text[before[-1].end - 1] not in "s×":
+    is_whole_number = claim.text[value.start : value.end].isdigit() and value.kind == "count"
+    if is_whole_number and before[-1].role == "word" and claim.text[before[-1].end - 1] != "s":
         return False  # "The guest in cabin 17 prefers tea" only looks like "The plan allows 17 users".
     if value.is_moment or value.kind.startswith("period"):
         return bool(claim.words & english.MILESTONES)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Set
+from functools import lru_cache
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -21,10 +22,12 @@ _LETTERS = re.compile(r"\w+")
 def absent(words: Set[str], others: Set[str]) -> set[str]:
     """Return the `words` that are not among `others`, even misspelt or negated by a prefix."""
     spare = others - words
+    denied = set[str]().union(*map(negated_by, spare))
     return {
         word
-        for word in words - others
-        if not any(_misspells(word, other) or negates(word, other) or negates(other, word) for other in spare)
+        for word in words - others - denied
+        if spare.isdisjoint(negated_by(word))
+        and not any(_misspells(word, o) for o in spare if o[0] == word[0])
     }
 
 
@@ -53,9 +56,11 @@ def is_retyped(x: Claim, y: Claim) -> bool:
     )
 
 
-def negates(word: str, other: str) -> bool:
-    has_prefix = len(other) > 3 and word.endswith(other) and word.removesuffix(other) in NEGATING_PREFIXES
-    return has_prefix or other in COUNTERPARTS.get(word, ())
+@lru_cache(maxsize=20_000)
+def negated_by(word: str) -> frozenset[str]:
+    """Return the words of which this may be the opposite: "paid" for "unpaid", "on" for "off"."""
+    plain = (word.removeprefix(prefix) for prefix in NEGATING_PREFIXES if word.startswith(prefix))
+    return frozenset(stem for stem in plain if len(stem) > 3) | COUNTERPARTS.get(word, frozenset())
 
 
 def unmatched(mine: Iterable[Value], theirs: Collection[Value]) -> list[Value]:
@@ -76,7 +81,7 @@ def reversals(claim: Claim, other: Claim) -> list[Token]:
         for token in claim.tokens
         if token.role == "negation"
         or (token.opposite and (token.key in other.words or token.key in MODALS))
-        or (token.key not in other.keys and any(negates(token.key, key) for key in spare))
+        or (token.key not in other.keys and not spare.isdisjoint(negated_by(token.key)))
     ]
 
 

@@ -66,6 +66,9 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
+# A message can quote a memory, and in a session it would outlast that memory's erasure.
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
 ROOT_URLCONF = "cerebro_site.urls"
 
 TEMPLATES = [
@@ -108,6 +111,8 @@ WHITENOISE_USE_FINDERS = True
 
 # The ASGI front holds each request to its own limit before Django sees it.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
+# Choosing the members of a split-off domain sends a field for each person, agent and team.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
 REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
@@ -148,6 +153,7 @@ Q_CLUSTER = {
 # Each task, and the minutes between its runs.
 SCHEDULES = {
     "memories.tasks.record_expiries": 1,
+    "governance.tasks.retention.propose": 24 * 60,
     "governance.tasks.last_use.note_use": 15,
     "governance.tasks.reorganizations.discard_drafts": 60,
 }

@@ -3,13 +3,23 @@ from typing import Any
 
 from django.db.models import Sum
 from django_q.brokers.orm import ORM
+from django_q.conf import Conf
 from django_q.tasks import async_task
 
-from ledger import followers
+from ledger import followers, sql
 from ledger.models import Cursor
 
 # How long a queued task gets to move its cursor before another is queued.
 PATIENCE_SECONDS = 3
+
+# Asked several times a second, so an idle worker costs one prepared statement and no more.
+_ANY_WORK = """
+    SELECT EXISTS (SELECT FROM django_q_ormq) OR EXISTS (
+        SELECT FROM ledger_ledger AS ledger CROSS JOIN unnest(%s::text[]) AS name
+        LEFT JOIN ledger_cursor AS at ON (at.organization_id, at.follower) = (ledger.organization_id, name)
+        WHERE ledger.seq > coalesce(at.seq, 0)
+    )
+"""
 
 
 class LedgerBroker(ORM):  # type: ignore[misc]
@@ -23,6 +33,8 @@ class LedgerBroker(ORM):  # type: ignore[misc]
         self.queued_at: dict[tuple[str, str, int, int], float] = {}
 
     def dequeue(self) -> Any:
+        if not sql.run(_ANY_WORK, [followers.names()])[0][0]:
+            return time.sleep(Conf.POLL)
         if not self.queue_size():
             self._queue_followers()
         return super().dequeue()

@@ -40,6 +40,10 @@ def register(follower: Follower) -> None:
     _followers[follower.name] = follower
 
 
+def names() -> list[str]:
+    return list(_followers)
+
+
 def backlog(ledger: Ledger) -> int:
     """How many entries the slowest follower has yet to deal with."""
     cursors = dict(Cursor.objects.filter(organization_id=ledger.pk).values_list("follower", "seq"))
@@ -85,5 +89,5 @@ def _advance(follower: Follower, organization_id: str) -> bool:
         unread = Entry.objects.filter(organization_id=organization_id, seq__gt=cursor.seq).order_by("seq")
         entries = list(unread[: follower.batch])
         if entries:
-            cursors.update(seq=cursor.seq + follower.handle(entries))
+            cursors.update(seq=entries[follower.handle(entries) - 1].seq)
     return bool(entries)

@@ -19,6 +19,19 @@ Give access
   token     issue a token
   grant     give or change a grant on a domain
 
+Prove it
+  doctor      check the store against its ledger, and repair it
+  checkpoint  sign the ledger as it stands
+  key         print the public signing key, or rotate it
+  export      write an organization's memories, history and ledger to a zip
+  verify      check an export, a signed file or a proof, with no database
+  import      bring an export into this store
+
+Erase and back up
+  erase     erase a memory's text from every version, for good
+  backup    write the whole database to a file
+  restore   put a backup back, without what was erased or revoked since
+
 Connect
   mcp       serve a running Cerebro to an MCP client over standard input and output
   dbshell   open psql as the database's owner
@@ -39,6 +52,10 @@ def main() -> None:
             from cerebro import bridge
 
             bridge.main(arguments)
+        case ["verify", *arguments]:
+            from ledger import verify
+
+            verify.main(arguments)
         case arguments:
             from cerebro_site import dispatch
 

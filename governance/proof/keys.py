@@ -1,4 +1,4 @@
-"""An organization's signing key. It is kept outside the database, and apart from the evidence that it signs."""
+"""An organization's signing key, kept outside the database and apart from the evidence that it signs."""
 
 import secrets
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from ledger.signed import KeyNote, Seal
 
 
 def seal(organization_id: str, digest: str, **facts: Any) -> bytes:
-    """Sign a file's hex SHA-256 and some facts about it. Saved as `FILE.sig`, `cerebro verify FILE` checks it."""
+    """Sign a file's hex SHA-256, and facts about it. Save it as `FILE.sig` for `cerebro verify FILE`."""
     return Seal.make(digest, facts, signer(organization_id), key_notes(organization_id))
 
 

@@ -1,0 +1,154 @@
+"""Every recorded model's history and the ledger, as the streams that are checked and exported."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import islice
+from typing import Any, TypeVar
+
+import pgtrigger
+import rfc8785
+from django.apps import apps
+from django.contrib.auth.models import Permission
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+
+from domains.models import Organization, Scope, User
+from domains.models.domains import BaseGrant
+from ledger import chain
+from ledger.history import Recorded
+from ledger.inspection import Link, Version
+from ledger.models import Entry
+from ledger.tenancy import tenant
+
+T = TypeVar("T")
+
+# Rows held at a time. A memory's content can be 200,000 characters.
+CHUNK = 250
+
+_ABOUT = (
+    "ledger_seq",
+    "history_date",
+    "event",
+    "history_user_id",
+    "channel",
+    "salt",
+    "history_change_reason",
+)
+
+
+@contextmanager
+def snapshot(organization_id: str) -> Iterator[None]:
+    """See the store as it was at one instant, whatever is written meanwhile."""
+    fresh = not connection.in_atomic_block
+    with transaction.atomic(durable=True):  # Which refuses to be inside any transaction but a test's.
+        if fresh:
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        with tenant(organization_id):
+            yield
+
+
+def chunks(items: Iterator[T]) -> Iterator[list[T]]:
+    while chunk := list(islice(items, CHUNK)):
+        yield chunk
+
+
+def entries_of(organization_id: str) -> QuerySet[Entry]:
+    return Entry.objects.filter(organization_id=organization_id).order_by("seq")
+
+
+def links(entries: QuerySet[Entry]) -> Iterator[Link]:
+    for entry in entries.iterator(CHUNK * 4):
+        document = entry.document()
+        del document["chain"]
+        yield Link(entry.seq, document, _canonical(document), entry.chain)
+
+
+def _canonical(value: Any) -> bytes:
+    try:
+        return rfc8785.dumps(value)
+    except rfc8785.CanonicalizationError:  # Nothing of the kind was ever hashed, so this will not match.
+        return b"{}"
+
+
+class Kind:
+    """One recorded model, within one organization."""
+
+    def __init__(self, model: type[Recorded], organization_id: str) -> None:
+        self.model, self.organization_id = model, organization_id
+        self.name = str(model._meta.model_name)
+        self.key = model._meta.pk.attname
+        self.owner = self.key if model is Organization else "organization_id"
+        self.fields = {field.attname: field for field in model.history.model.tracked_fields}
+        self.blank_text = {name: model._meta.get_field(name).get_default() for name in model.TEXT}  # type: ignore[union-attr]
+
+    @classmethod
+    def all(cls, organization_id: str) -> dict[str, "Kind"]:
+        models = [
+            model for model in apps.get_models() if issubclass(model, Recorded) and not model._meta.proxy
+        ]
+        kinds = sorted((cls(model, organization_id) for model in models), key=lambda kind: kind.name)
+        return {kind.name: kind for kind in kinds}
+
+    @property
+    def rows(self) -> QuerySet[Any]:
+        return self.model._base_manager.all()
+
+    @property
+    def history(self) -> QuerySet[Any]:
+        found: QuerySet[Any] = self.model.history.filter(**{self.owner: self.organization_id})
+        return found
+
+    @property
+    def last_versions(self) -> QuerySet[Any]:
+        later = self.history.filter(**{self.key: OuterRef(self.key)}, ledger_seq__gt=OuterRef("ledger_seq"))
+        return self.history.filter(~Exists(later))
+
+    def versions(self, history: QuerySet[Any]) -> Iterator[Version]:
+        entry = entries_of(self.organization_id).filter(seq=OuterRef("ledger_seq"))
+        rows = history.annotate(committed=Subquery(entry.values("commitment"))).order_by("ledger_seq", "pk")
+        names = list(self.fields)
+        for row in rows.values_list(*names, *_ABOUT, "committed").iterator(CHUNK):
+            record = self.model.from_db("default", names, row[: len(names)])
+            seq, at, event, user, channel, salt, reason, commitment = row[len(names) :]
+            facts = (seq, self.name, str(record.pk), chain.timestamp(at), event, user, channel)
+            yield self.with_text(Version(*facts, self.state(record), salt, None), record, reason, commitment)
+
+    def state(self, record: Recorded) -> dict[str, Any]:
+        if isinstance(record, BaseGrant):
+            if record.permission_id not in self.scopes:
+                return {"scope": None}
+            record.permission = self.scopes[record.permission_id]
+        return record.ledger_state()
+
+    def with_text(self, version: Version, record: Recorded, reason: str, commitment: str | None) -> Version:
+        text = record.ledger_text()
+        if not (version.salt or reason) and all(self._is_blank(name, text) for name in text):
+            return version._replace(text=None)
+        whole = shorter = version._replace(text=_canonical({**text, "reason": reason}))
+        # A later release may append a field to `TEXT`. Older versions have it blank, and never committed to it.
+        while not shorter.commits_to(commitment):
+            if not text or not self._is_blank(last := next(reversed(text)), text):
+                return whole
+            del text[last]
+            shorter = version._replace(text=_canonical({**text, "reason": reason}))
+        return shorter
+
+    def _is_blank(self, name: str, text: dict[str, Any]) -> bool:
+        return not text[name] or text[name] == self.blank_text.get(name)
+
+    @cached_property
+    def scopes(self) -> dict[int, Permission]:
+        return Permission.objects.filter(content_type__model="domain", codename__in=Scope.values).in_bulk()
+
+    def put_back(self, versions: Sequence[Any]) -> list[Any]:
+        """Make the rows say what these history rows say. Unrecorded fields stay as they are."""
+        rows = [self.model(**{name: getattr(each, name) for name in self.fields}) for each in versions]
+        for row in rows:
+            if isinstance(row, User):
+                row.set_unusable_password()
+        changing = [name for name in self.fields if name != self.key]
+        with pgtrigger.ignore():
+            return self.rows.bulk_create(
+                rows, update_conflicts=True, unique_fields=[self.key], update_fields=changing
+            )

@@ -71,8 +71,11 @@ class Event(models.TextChoices):
     REVIEW_CLOSED = "review.closed", "Closed"
     REVIEW_REOPENED = "review.reopened", "Reopened"
     REVIEW_SETTINGS_CHANGED = "review.settings_changed"
+    # After an event that ends in ".erased", no earlier version of its subject has text, reason or salt.
     MEMORY_ERASED = "memory.erased", "Erased"
     TEXT_ERASED = "text.erased"
+    # The version at `state.seq` lost only its reason. With its new salt it now matches `state.commitment`.
+    REASON_REMOVED = "reason.removed"
     ERASURE_REQUESTED = "erasure.requested"
     ERASURE_DECLINED = "erasure.declined"
     ERASURE_COMPLETED = "erasure.completed"

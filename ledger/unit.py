@@ -21,6 +21,12 @@ from ledger.models import Entry, Ledger
 T = TypeVar("T")
 
 _current: ContextVar["Unit | None"] = ContextVar("unit_of_work", default=None)
+_urgent: list[tuple[frozenset[Event], Callable[[str], None]]] = []
+
+
+def after_commit(events: frozenset[Event], work: Callable[[str], None]) -> None:
+    """Do a follower's work for an organization as soon as such an event commits, without waiting for the worker."""
+    _urgent.append((events, work))
 
 
 class Unit:
@@ -57,9 +63,11 @@ class Unit:
         self._changes.append((entry, version))
         return entry
 
-    def note(self, event: Event, subject: Recorded, *, operation: str = "") -> None:
+    def note(self, event: Event, subject: Recorded, *, operation: str = "") -> Entry:
         """Queue an entry for something that left the record's state as it was."""
-        self._changes.append((self._entry(event, str(subject.pk), {}, operation, timezone.now()), None))
+        entry = self._entry(event, str(subject.pk), {}, operation, timezone.now())
+        self._changes.append((entry, None))
+        return entry
 
     def before_commit(self, work: Callable[[list[T]], None], item: T) -> None:
         """Call `work` once with all the items given for it, before the ledger is locked."""
@@ -113,6 +121,9 @@ class Unit:
         for _, versions in _grouped([(type(v), v) for _, v in self._changes if v is not None]):
             sql.insert(versions)
         sql.save(ledger)
+        for events, work in _urgent:
+            if any(entry.event in events for entry in entries):
+                transaction.on_commit(lambda work=work: work(ledger.pk), robust=True)  # type: ignore[misc]
 
 
 @sql.prepared

@@ -1,0 +1,1 @@
+"""Erasure, holds, retention and subjects: what they cover, who sees them, and their journal."""

@@ -1,0 +1,87 @@
+"""Which erasures, holds and subjects a caller may see. Nothing here shows or counts private memory."""
+
+from typing import TypeVar
+
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+
+from cerebro.errors import Forbidden, NotFound
+from domains.access import Reach
+from domains.models import Role, RoleAssignment
+from domains.models.revocable import live
+from governance.models import Erasure, Hold, Retention
+from governance.privacy import coverage
+from memories.models import Consent, Memory, Sharing, Subject
+
+Row = TypeVar("Row", bound=Model)
+
+
+def is_compliance(reach: Reach) -> bool:
+    return Role.COMPLIANCE in reach.roles
+
+
+def may_oversee(reach: Reach) -> bool:
+    return not reach.roles.isdisjoint({Role.COMPLIANCE, Role.AUDITOR})
+
+
+def require_compliance(reach: Reach, what: str) -> None:
+    if not is_compliance(reach):
+        raise Forbidden(f"Only a person with the compliance role can {what}.")
+
+
+def _overseen(reach: Reach) -> Q:
+    """Matches everything for compliance and for an auditor of all domains, and nothing for anyone else."""
+    roles = reach.roles & {Role.COMPLIANCE, Role.AUDITOR}
+    unconfined = RoleAssignment.objects.filter(
+        live(reach.now), user=reach.user_id, role__in=roles, domain=None
+    )
+    return Q(Exists(unconfined))
+
+
+def erasures(reach: Reach) -> QuerySet[Erasure]:
+    own = Q(requested_by=reach.user_id, requested_by__isnull=not reach.actor.is_person)
+    return Erasure.objects.filter(_overseen(reach) | own, organization=reach.organization_id)
+
+
+def holds(reach: Reach) -> QuerySet[Hold]:
+    return Hold.objects.filter(_overseen(reach), organization=reach.organization_id)
+
+
+def retentions(reach: Reach) -> QuerySet[Retention]:
+    kept = Retention.objects.filter(_overseen(reach), organization=reach.organization_id)
+    return kept.exclude(days=None)
+
+
+def subjects(reach: Reach) -> QuerySet[Subject]:
+    """Compliance sees every subject, but not one whom only an agent's private memory names."""
+    if not is_compliance(reach):
+        return Subject.objects.none()
+    about = Q(subject=OuterRef("pk"))
+    records = (Consent.objects, Hold.objects, Erasure.objects, Memory.history.filter(scope=Sharing.SHARED))
+    known = Q(*(Exists(each.filter(about)) for each in records), _connector=Q.OR)
+    return Subject.objects.filter(known, organization=reach.organization_id).exclude(name="")
+
+
+def consents(reach: Reach) -> QuerySet[Consent]:
+    return Consent.objects.filter(subject__in=subjects(reach))
+
+
+def subject_name(reach: Reach, row: Erasure | Hold) -> str | None:
+    """Others may not be able to read any memory about this person, so only compliance is told the name."""
+    return row.subject.name if row.subject and is_compliance(reach) else None
+
+
+def shared_memories(row: Erasure | Hold) -> QuerySet[Memory]:
+    """What a hold keeps, or an erasure took or would take. Read its text through `memories.access` alone."""
+    if isinstance(row, Hold):
+        found = coverage.unerased(row.organization_id).filter(coverage.under(row.organization_id, [row]))
+    elif row.is_open:
+        found = coverage.to_erase(row)
+    else:
+        found = Memory.objects.filter(mid__in=row.tombstones.values("memory"))
+    return found.filter(scope=Sharing.SHARED)
+
+
+def fetch(rows: QuerySet[Row], pk: str) -> Row:
+    if row := rows.filter(pk=pk).first():
+        return row
+    raise NotFound(f"You have no {rows.model._meta.verbose_name} with this id.")

@@ -2,7 +2,7 @@ from django.urls import path, re_path
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from api import views
+from api import reviews, views
 from api.verbs.table import BATCH, VERBS
 
 schema = SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer])
@@ -12,6 +12,8 @@ urlpatterns = [
     *(re_path(rf"^{verb.name}/?$", views.verb_view(verb), name=verb.name) for verb in (*VERBS, BATCH)),
     re_path(r"^status/?$", views.StatusView.as_view(), name="status"),
     re_path(r"^memories/(?P<mid>\w+)/history/?$", views.HistoryView.as_view(), name="history"),
+    re_path(r"^reviews/?$", reviews.ReviewsView.as_view(), name="reviews"),
+    re_path(r"^reviews/(?P<review_id>\w+)/resolve/?$", reviews.ResolveView.as_view(), name="resolve"),
     re_path(r"^schema/?$", schema, name="schema"),
     re_path(r"^docs/?$", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),
     path("", views.UnknownView.as_view()),

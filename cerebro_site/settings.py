@@ -31,6 +31,12 @@ EMBEDDING_URL = env.str("CEREBRO_EMBEDDING_URL", default="")
 EMBEDDING_KEY = env.str("CEREBRO_EMBEDDING_KEY", default="")
 DEEP = env.bool("CEREBRO_DEEP", default=False)
 
+SENDS_EMAIL = bool(env.str("CEREBRO_EMAIL_URL", default=""))
+_email = env.email_url("CEREBRO_EMAIL_URL") if SENDS_EMAIL else {}
+DEFAULT_FROM_EMAIL = _email.pop("OPTIONS", {}).get("FROM", f"cerebro@{urlsplit(PUBLIC_URL).hostname}")
+EMAIL_TIMEOUT = 30
+vars().update({name: value for name, value in _email.items() if value})
+
 INSTALLED_APPS = [
     "cerebro_site",
     "api",
@@ -152,6 +158,10 @@ Q_CLUSTER = {
 
 # Each task, and the minutes between its runs.
 SCHEDULES = {
+    "governance.tasks.activity.count_activity": 1,
+    "governance.tasks.mail.announce_approvals": 1,
+    "governance.tasks.mail.send_digests": 24 * 60,
+    "governance.tasks.staleness.flag_stale": 10,
     "memories.tasks.record_expiries": 1,
     "governance.tasks.retention.propose": 24 * 60,
     "governance.tasks.last_use.note_use": 15,

@@ -27,7 +27,11 @@ def decisions_for(review: Review, sides: Sequence[Memory]) -> list[Resolution]:
         return [Resolution.APPROVE, *[Resolution.KEEP_BOTH] * replaces, Resolution.REJECT]
     if len(sides) == 1:
         return [Resolution.CONFIRM, Resolution.RETIRE]
-    return [Resolution.KEEP_ONE, Resolution.KEEP_BOTH, Resolution.MERGE, Resolution.RETIRE]
+    # A rule's wording needs approval of its own, and a merged memory has one domain and one subject.
+    mergeable = len({(side.domain_id, side.subject_id) for side in sides}) == 1 and not any(
+        side.is_rule for side in sides
+    )
+    return [Resolution.KEEP_ONE, Resolution.KEEP_BOTH, *[Resolution.MERGE] * mergeable, Resolution.RETIRE]
 
 
 def decide(
@@ -56,6 +60,8 @@ def decide(
             )
         if decision not in (possible := decisions_for(review, sides)):
             raise Invalid(f"This review is decided with one of: {', '.join(possible)}.", field="decision")
+        if (keep and decision != Resolution.KEEP_ONE) or (title + content and decision != Resolution.MERGE):
+            raise Invalid("`keep` goes with keep_one, and a title and content with merge.", field="decision")
         last = sides[-1]
         match decision:
             case Resolution.APPROVE | Resolution.KEEP_BOTH if Cause(review.cause).is_held_back:
@@ -140,22 +146,15 @@ def _stands(actor: Actor, review: Review, sides: Sequence[Memory]) -> bool:
 
 def _merge(unit: Unit, reach: Reach, review: Review, sides: Sequence[Memory], text: dict[str, str]) -> None:
     """The merged memory has the highest authority among the sides, and all their tags and references."""
-    if any(side.is_rule or side.domain_id != review.domain_id for side in sides):
-        raise Invalid(
-            "Rules, policies and memories of two domains are not merged. Keep one.", field="decision"
-        )
     if any((side.title, side.content) == (text["title"], text["content"]) for side in sides):
         raise Invalid("This is what one of them says already. Keep that one instead.", field="content")
-    subjects = {side.subject for side in sides if side.subject}
-    if len(subjects) > 1:
-        raise Invalid("These are about different people, and cannot be merged.", field="decision")
     highest = min(sides, key=lambda side: Authority(side.authority).rank)
     expiries = [side.expires_at for side in sides if side.expires_at]
     inherited = {
         "domain": reach.places[review.domain_id].slug,
         "knowledge_type_id": highest.knowledge_type_id,
         "authority": highest.authority,
-        "subject": subjects.pop().name if subjects else "",
+        "subject": highest.subject.name if highest.subject else "",
         "tags": list(dict.fromkeys(tag for side in sides for tag in side.tags)),
         "references": list({each["url"]: each for side in sides for each in side.references}.values()),
         "expires_at": max(expiries).isoformat() if len(expiries) == len(sides) else None,

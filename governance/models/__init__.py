@@ -1,9 +1,12 @@
+from governance.models.activity import Activity, ActivityCursor
 from governance.models.privacy import Erasure, Hold, Retention, Tombstone
 from governance.models.proof import Checkup, Repair, Subtree
 from governance.models.reviews import Cause, Kind, Resolution, Review, ReviewSettings
 from governance.models.stewardship import Certification, LastUse, Reorganization, UseCursor
 
 __all__ = [
+    "Activity",
+    "ActivityCursor",
     "Cause",
     "Certification",
     "Checkup",

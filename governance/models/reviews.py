@@ -83,8 +83,9 @@ class Review(Owned):
     # The sides, and the version of each one's text that the finding is about.
     mids = ArrayField(models.CharField())
     text_versions = ArrayField(models.PositiveIntegerField())
-    # In a disagreement, where each side's statement starts and ends, and how close the two are in meaning.
+    # In a disagreement, where each side's statement starts and ends.
     spans = models.JSONField(default=list)
+    # How close two sides are in meaning.
     cosine = models.FloatField(null=True)
 
     opened_at = models.DateTimeField(default=timezone.now)

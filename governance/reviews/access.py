@@ -1,6 +1,8 @@
 """Which reviews a caller may see. Every read for a caller starts from `decidable`."""
 
-from django.db.models import BooleanField, F, Func, OuterRef, QuerySet
+from collections.abc import Iterable
+
+from django.db.models import BooleanField, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 
 from cerebro.errors import NotFound
 from domains.access import Reach
@@ -13,26 +15,26 @@ from memories.models import Memory
 OLDEST_FIRST = ("opened_at", "id")
 
 
+class _Among(Func):
+    template, arg_joiner, output_field = "%(expressions)s)", " = ANY(", BooleanField()
+
+
 def decidable(reach: Reach) -> QuerySet[Review]:
     """The reviews, open or not, of the domains that the caller governs, if they can read every side now."""
-    is_side = Func(
-        F("mid"),
-        OuterRef("mids"),
-        arg_joiner=" = ANY(",
-        template="%(expressions)s)",
-        output_field=BooleanField(),
-    )
     # Counted for each review, so that the planner never starts from all the memories.
-    readable = (
-        access.readable(reach).filter(is_side).order_by().values(count=Func(F("mid"), function="count"))
-    )
-    return Review.objects.filter(
-        AnyOf("domain", reach.governed_ids), organization=reach.organization_id, mids__len=readable
-    )
+    readable = access.readable(reach).filter(_Among(F("mid"), OuterRef("mids")))
+    count = readable.values(count=Func("mid", function="count", output_field=IntegerField()))
+    governed = Review.objects.filter(AnyOf("domain", reach.governed_ids), organization=reach.organization_id)
+    return governed.filter(mids__len=Subquery(count))
 
 
 def waiting(reach: Reach) -> QuerySet[Review]:
     return decidable(reach).filter(OPEN).order_by(*OLDEST_FIRST)
+
+
+def after(review: Review) -> Q:
+    """Matches what comes later in the queue."""
+    return Q(opened_at__gte=review.opened_at) & ~Q(opened_at=review.opened_at, id__lte=review.pk)
 
 
 def fetch(reach: Reach, review_id: str) -> Review:
@@ -41,8 +43,11 @@ def fetch(reach: Reach, review_id: str) -> Review:
     raise NotFound("You have no review with this id. `reviews/` lists yours.")
 
 
-def sides(reach: Reach, reviews: list[Review]) -> dict[str, Memory]:
-    """The memories that these reviews are about."""
-    mids = list({mid for review in reviews for mid in review.mids})
-    found = access.readable(reach).filter(AnyOf("mid", mids))
-    return {memory.mid: memory for memory in found.select_related("author", "domain", "knowledge_type")}
+def with_sides(reach: Reach, reviews: Iterable[Review]) -> dict[Review, list[Memory]]:
+    """Each review with its memories. One that has gone out of reach since it was listed is left out."""
+    mids = {review: review.mids for review in reviews}
+    found = access.readable(reach).filter(AnyOf("mid", list(set().union(*mids.values()))))
+    memories = {side.mid: side for side in found.select_related("author", "domain", "knowledge_type")}
+    return {
+        review: [memories[mid] for mid in own] for review, own in mids.items() if memories.keys() >= set(own)
+    }

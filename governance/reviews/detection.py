@@ -100,10 +100,10 @@ def _between(old: Memory, new: Memory, texts: dict[str, Text], cosine: float) ->
     answers = [is_saved_answer(side.content) for side in (old, new)]
     if any(answers):
         return Case(Cause.ANSWER, [old, new]) if all(answers) and finding.kind == "duplicate" else None
-    if finding.kind == "duplicate":
-        return Case(Cause.COPIES, [old, new])
-    spans = [finding.span_a, finding.span_b]
     known_cosine = None if isnan(cosine) else cosine
+    if finding.kind == "duplicate":
+        return Case(Cause.COPIES, [old, new], cosine=known_cosine)
+    spans = [finding.span_a, finding.span_b]
     return Case(Cause.DISAGREEMENT, [old, new], spans, known_cosine, finding.only_value_changed)
 
 

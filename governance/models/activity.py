@@ -1,0 +1,31 @@
+"""Daily counts for the home page's charts. They are derived from the ledger and the access log."""
+
+from django.db import models
+
+from ledger.fields import IdField
+
+
+class Activity(models.Model):
+    """What happened to one domain's shared memories on one day, in its organization's time zone."""
+
+    pk = models.CompositePrimaryKey("domain_id", "day")
+    organization_id = IdField()
+    domain_id = IdField()
+    day = models.DateField()
+    saved = models.BigIntegerField()
+    changed = models.BigIntegerField()
+    read = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.domain_id} on {self.day}"
+
+
+class ActivityCursor(models.Model):
+    """How far an organization's ledger and access log have been counted."""
+
+    organization_id = IdField(primary_key=True)
+    seq = models.BigIntegerField(default=0)
+    access_id = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Activity of {self.organization_id}"

@@ -9,10 +9,11 @@ from cerebro.errors import Forbidden
 from domains.access import reach_of
 from domains.actions.checks import lock_organization
 from domains.actors import Actor
-from domains.models import Domain, Grant, TeamGrant
+from domains.models import Domain
 from governance.actions.reorganize import new_domain, require_as_previewed
 from governance.models import Reorganization
 from governance.stewardship.plan import Plan
+from governance.stewardship.roster import every_grant
 from ledger.events import Channel, Event
 from ledger.sql import AnyOf
 from ledger.unit import Unit, unit_of_work
@@ -109,11 +110,7 @@ def _send(unit: Unit, memories: Sequence[Memory], target_id: str | None, reason:
 
 def _give_grants(unit: Unit, plan: Plan) -> None:
     order = plan.order
-    lapsed = {
-        grant.holder.pk: grant
-        for grants in (Grant.objects.select_related("user"), TeamGrant.objects.select_related("group"))
-        for grant in grants.filter(content_object=order.target_id)
-    }
+    lapsed = {grant.holder.pk: grant for grant in every_grant([plan.target_id])}
     for planned in plan.grants:
         grant = lapsed.get(planned.holder.pk, planned)
         grant.organization, grant.content_object = order.organization, order.target

@@ -13,6 +13,7 @@ from domains.actors import Actor
 from domains.models import Domain, Scope
 from governance.models import Reorganization
 from governance.stewardship.plan import Plan, authorize
+from governance.stewardship.roster import every_grant
 from governance.stewardship.selection import with_predecessors
 from ledger.events import Event
 from ledger.unit import unit_of_work
@@ -34,7 +35,7 @@ def own_orders(reach: Reach) -> QuerySet[Reorganization]:
 def draft(
     actor: Actor, kind: Kind, source_id: str, *, target_id: str | None = None, mids: Iterable[str] = ()
 ) -> Reorganization:
-    """Start a work order. It changes nothing until it is confirmed."""
+    """Start a work order, with suggested members. It changes nothing until it is confirmed."""
     reach = reach_of(actor)
     authorize(reach, kind, source_id, target_id)
     if (kind == Kind.MERGE) != bool(target_id):
@@ -48,7 +49,19 @@ def draft(
     )
     if kind == Kind.SPLIT:
         order.mids = with_predecessors(reach, source_id, mids)
-        _require_memories(Plan(reach, order))
+    plan = Plan(reach, order)
+    held = {grant.holder.pk: grant.scope for grant in plan.roster.grants[source_id]}
+    if kind == Kind.SPLIT:
+        _require_memories(plan)
+        order.members = {pk: scope for pk, scope in held.items() if scope == Scope.STEWARD}
+    elif kind == Kind.MERGE:
+        # The target has stewards of its own, and its reasons for whom it no longer admits.
+        known = {grant.holder.pk for grant in every_grant([plan.target_id])}
+        order.members = {
+            pk: Scope.READ_WRITE if scope == Scope.STEWARD else scope
+            for pk, scope in held.items()
+            if pk not in known
+        }
     order.save()
     return order
 
@@ -65,7 +78,7 @@ def describe(
 ) -> Reorganization:
     """Say who is to be in the target, by id of person, agent or team, and what a split's is called."""
     order = _open_order(reach_of(actor), order_id)
-    order.members = dict(members)
+    order.members = dict(members) if order.kind != Kind.ARCHIVE else {}
     if order.kind == Kind.SPLIT:
         order.slug, order.name, order.restricted = slug, name.strip(), restricted
         new_domain(order)

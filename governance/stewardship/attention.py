@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from django.db.models import Max
 
 from domains.access import Place, Reach
-from domains.models import Domain, Grant, TeamGrant
+from domains.models import Domain, Grant, TeamGrant, User
 from governance.models import Certification, LastUse
 from governance.stewardship import risks
 from governance.stewardship.roster import Reader, Roster
@@ -22,6 +22,7 @@ class Standing:
     """A live grant, and how it is doing."""
 
     grant: Grant | TeamGrant
+    team_members: list[User]
     # By its holder, or by any present member of the team.
     last_used: datetime | None
     expiring: bool
@@ -64,13 +65,12 @@ def survey(reach: Reach, domain_ids: Iterable[str]) -> list[DomainAccess]:
     certified = dict(certifications.annotate(Max("created_at")))
 
     def standing(grant: Grant | TeamGrant) -> Standing:
-        users = (
-            [grant.user_id] if isinstance(grant, Grant) else [m.user_id for m in roster.teams[grant.group_id]]
-        )
-        last_used = max(filter(None, (used.get((grant.content_object_id, pk)) for pk in users)), default=None)
+        team = [] if isinstance(grant, Grant) else roster.members(grant.group_id)
+        uses = (used.get((grant.content_object_id, each.pk)) for each in team or [grant.holder])
+        last_used = max(filter(None, uses), default=None)
         expiring = grant.expires_at is not None and grant.expires_at < reach.now + EXPIRING_WITHIN
         unused = max(last_used or grant.created_at, grant.created_at) < reach.now - UNUSED_AFTER
-        return Standing(grant, last_used, expiring, unused)
+        return Standing(grant, team, last_used, expiring, unused)
 
     found = []
     for place in sorted((reach.places[pk] for pk in ids), key=lambda place: place.name.casefold()):

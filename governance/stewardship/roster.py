@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from django.db.models import Q
+
 from domains.access import Reach
 from domains.models import Grant, Membership, Role, RoleAssignment, Scope, TeamGrant, User
 from domains.models.revocable import live
@@ -60,10 +62,8 @@ class Roster:
         for membership in Membership.objects.filter(live(reach.now), **ours):
             self.teams[membership.team_id].append(membership)
         self.grants: dict[str, list[Grant | TeamGrant]] = {pk: [] for pk in domain_ids}
-        for grants in (Grant.objects.select_related("user"), TeamGrant.objects.select_related("group")):
-            found = grants.filter(live(reach.now), content_object__in=list(self.grants))
-            for grant in found.select_related("permission").order_by("pk"):
-                self.grants[grant.content_object_id].append(grant)
+        for grant in every_grant(list(self.grants), live(reach.now)):
+            self.grants[grant.content_object_id].append(grant)
 
     def readers(self, domain_id: str, grants: Iterable[Grant | TeamGrant] | None = None) -> dict[str, Reader]:
         """By user id, in order of name. With `grants`, who would read if those were the domain's."""
@@ -72,6 +72,10 @@ class Roster:
             if user := self.users.get(user_id):
                 readers.setdefault(user_id, Reader(user)).ways.append(way)
         return dict(sorted(readers.items(), key=lambda item: item[1].user.username.casefold()))
+
+    def members(self, team_id: str) -> list[User]:
+        active = (self.users[each.user_id] for each in self.teams[team_id] if each.user_id in self.users)
+        return sorted(active, key=lambda user: user.username.casefold())
 
     def _ways(self, domain_id: str, grants: Iterable[Grant | TeamGrant]) -> Iterator[tuple[str, Way]]:
         for grant in grants:
@@ -87,6 +91,13 @@ class Roster:
         for held in self.roles:
             if held.role != Role.ADMINISTRATOR and held.domain_id in (None, domain_id):
                 yield held.user_id, Way(f"{held.role} role", None, held.expires_at, Role(held.role))
+
+
+def every_grant(domain_ids: list[str], *conditions: Q) -> Iterator[Grant | TeamGrant]:
+    """Of people, agents and teams; revoked and expired ones too, unless a condition says otherwise."""
+    for grants in (Grant.objects.select_related("user"), TeamGrant.objects.select_related("group")):
+        found = grants.filter(*conditions, content_object__in=domain_ids)
+        yield from found.select_related("permission").order_by("pk")
 
 
 def earliest(*ends: datetime | None) -> datetime | None:

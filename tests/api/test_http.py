@@ -1,0 +1,62 @@
+"""What the ASGI application does before a verb is reached."""
+
+import json
+
+import pytest
+
+from domains.actions.tokens import revoke_token
+from tests.api.helpers import error, tool_call
+from tests.cast import draft
+
+MEBIBYTE = 2**20
+INIT = tool_call("init", {})
+
+
+def in_chunks(body):
+    return (body[start : start + 50_000] for start in range(0, len(body), 50_000))
+
+
+def test_mcp_needs_a_live_token_on_every_request(http, committed_world):
+    assert http.post("/mcp", json=INIT).status_code == 200
+    revoke_token(committed_world.operator, committed_world.writer.user.tokens.get())
+    responses = [http.post("/mcp", json=INIT)]
+    del http.headers["Authorization"]
+    responses += [http.post("/mcp", json=INIT), http.post("/mcp/", json=INIT), http.get("/mcp")]
+    for response in responses:
+        assert error(response) == (401, "unauthenticated", None)
+        assert response.headers["WWW-Authenticate"] == "Bearer"
+
+
+def test_a_foreign_host_or_origin_is_refused(http, server_url):
+    assert http.post("/mcp", json=INIT, headers={"Origin": server_url}).status_code == 200
+    for name in ("example.org", "localhost.example.org", "example.org:80"):
+        assert http.post("/mcp", json=INIT, headers={"Host": name}).status_code == 421
+        assert http.post("/mcp", json=INIT, headers={"Origin": f"http://{name}"}).status_code == 403
+        assert http.post("/api/v1/init/", json={}, headers={"Host": name}).status_code == 400
+
+
+@pytest.mark.parametrize("send", [bytes, in_chunks])
+@pytest.mark.parametrize(
+    ("path", "payload", "limit"),
+    [("/mcp", INIT, 2), ("/api/v1/init/", {}, 2), ("/api/v1/memories/batch/", {"memories": []}, 16)],
+)
+def test_a_request_may_be_as_large_as_its_limit(http, send, path, payload, limit):
+    body = json.dumps(payload).encode().rjust(limit * MEBIBYTE)
+    assert http.post(path, content=send(body)).status_code == 200
+    assert error(http.post(path, content=send(body + b" "))) == (413, "too_large", None)
+
+
+def test_a_chunked_body_is_read_whole(http, committed_world):
+    content = "é" * 60_000
+    body = json.dumps(draft(content), ensure_ascii=False).encode()
+    mid = http.post("/api/v1/save/", content=in_chunks(body)).json()["mid"]
+    assert committed_world.writer.memory(mid)["content"] == content
+
+
+def test_rest_and_mcp_share_one_rate_limit(http, settings, time_machine):
+    time_machine.move_to("2100-01-01T00:00:00Z")
+    settings.RATE_LIMIT = 2
+    assert http.post("/mcp", json=INIT).status_code == http.get("/api/v1/status/").status_code == 200
+    for response in http.post("/mcp", json=INIT), http.get("/api/v1/status/"):
+        assert error(response) == (429, "rate_limited", None)
+        assert int(response.headers["Retry-After"]) > 0

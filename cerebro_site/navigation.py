@@ -7,7 +7,9 @@ NAVIGATION: dict[str, list[tuple[str, str, str]]] = {
     "": [
         ("Home", "home", "index"),
     ],
-    "Access": [],
+    "Access": [
+        ("Access review", "verified_user", "access"),
+    ],
     "Compliance": [],
     "Settings": [],
 }

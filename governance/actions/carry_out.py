@@ -44,7 +44,8 @@ def carry_out(order: Reorganization, report: Callable[[int], None]) -> None:
         if order.kind == Kind.SPLIT:
             order.target = new_domain(order)
             unit.record(Event.DOMAIN_CREATED, order.target, reason=order.reason)
-        _give_grants(unit, plan)
+        if order.target:
+            _give_grants(unit, plan, order.target)
         for done, memories in _loaded(previewed):
             _send(unit, memories, order.target_id, order.reason)
             report(done)
@@ -108,12 +109,12 @@ def _send(unit: Unit, memories: Sequence[Memory], target_id: str | None, reason:
             steps.commit(unit, memory, Event.MEMORY_ARCHIVED, reason)
 
 
-def _give_grants(unit: Unit, plan: Plan) -> None:
+def _give_grants(unit: Unit, plan: Plan, target: Domain) -> None:
     order = plan.order
-    lapsed = {grant.holder.pk: grant for grant in every_grant([plan.target_id])}
+    lapsed = {grant.holder.pk: grant for grant in every_grant([target.pk])}
     for planned in plan.grants:
         grant = lapsed.get(planned.holder.pk, planned)
-        grant.organization, grant.content_object = order.organization, order.target
+        grant.organization, grant.content_object = order.organization, target
         grant.permission, grant.expires_at, grant.revoked_at = planned.permission, planned.expires_at, None
         grant.granted_by, grant.purpose = order.requested_by, order.reason
         unit.record(Event.GRANT_GIVEN, grant, reason=order.reason)

@@ -19,7 +19,8 @@ from ledger.events import Event
 from ledger.unit import unit_of_work
 from memories.actions import steps
 
-Kind, Stage = Reorganization.Kind, Reorganization.Stage
+Kind = Reorganization.Kind
+Stage = Reorganization.Stage
 
 REQUESTS: dict[str, Event] = {
     Kind.SPLIT: Event.DOMAIN_SPLIT_REQUESTED,

@@ -66,7 +66,8 @@ def survey(reach: Reach, domain_ids: Iterable[str]) -> list[DomainAccess]:
 
     def standing(grant: Grant | TeamGrant) -> Standing:
         team = [] if isinstance(grant, Grant) else roster.members(grant.group_id)
-        uses = (used.get((grant.content_object_id, each.pk)) for each in team or [grant.holder])
+        user_ids = [each.pk for each in team] or [grant.holder.pk]
+        uses = (used.get((grant.content_object_id, pk)) for pk in user_ids)
         last_used = max(filter(None, uses), default=None)
         expiring = grant.expires_at is not None and grant.expires_at < reach.now + EXPIRING_WITHIN
         unused = max(last_used or grant.created_at, grant.created_at) < reach.now - UNUSED_AFTER

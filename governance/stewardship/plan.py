@@ -109,11 +109,14 @@ class Plan:
         """The grants to give in the target, unsaved. One that is live there already stays as it is."""
         members = self.order.members
         teams = Team.objects.filter(organization=self.reach.organization_id, pk__in=members)
-        users = [self.roster.users[pk] for pk in members if pk in self.roster.users]
+        holders: list[User | Team] = [
+            *teams,
+            *(user for pk, user in self.roster.users.items() if pk in members),
+        ]
         present = {grant.holder.pk for grant in self.roster.grants[self.target_id]}
         permissions = {scope: permission_for(scope) for scope in Scope}
         grants: list[Grant | TeamGrant] = []
-        for holder in sorted([*users, *teams], key=lambda holder: holder.pk):
+        for holder in sorted(holders, key=lambda holder: holder.pk):
             if holder.pk not in present:
                 scope = Scope(members[holder.pk])
                 grant = Grant(user=holder) if isinstance(holder, User) else TeamGrant(group=holder)

@@ -25,11 +25,9 @@ LISTED = 25
 class FilterForm(forms.Form):
     text = forms.CharField(label="Title or content contains", required=False, max_length=200)
     tag = forms.CharField(required=False, max_length=200)
-    knowledge_type: forms.ModelChoiceField[Any] = forms.ModelChoiceField(
-        None, label="Type", required=False, empty_label="Any"
-    )
+    knowledge_type: Any = forms.ModelChoiceField(None, label="Type", required=False, empty_label="Any")
     authority = forms.ChoiceField(choices=[("", "Any"), *Authority.choices], required=False)
-    author: forms.ModelChoiceField[Any] = forms.ModelChoiceField(None, required=False, empty_label="Anyone")
+    author: Any = forms.ModelChoiceField(None, required=False, empty_label="Anyone")
     since = forms.DateField(label="Saved from", required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label="Saved until", required=False, widget=forms.DateInput({"type": "date"}))
 

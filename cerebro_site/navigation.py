@@ -10,7 +10,12 @@ NAVIGATION: dict[str, list[tuple[str, str, str]]] = {
     "Access": [
         ("Access review", "verified_user", "access"),
     ],
-    "Compliance": [],
+    "Compliance": [
+        ("Erasures", "ink_eraser", "governance_erasure_changelist"),
+        ("Legal holds", "gavel", "governance_hold_changelist"),
+        ("Retention", "hourglass", "governance_retention_changelist"),
+        ("Data subjects", "shield_person", "memories_subject_changelist"),
+    ],
     "Settings": [],
 }
 

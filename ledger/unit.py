@@ -25,7 +25,7 @@ _urgent: list[tuple[frozenset[Event], Callable[[str], None]]] = []
 
 
 def after_commit(events: frozenset[Event], work: Callable[[str], None]) -> None:
-    """Do a follower's work for an organization as soon as such an event commits, without waiting for the worker."""
+    """Do a follower's work for an organization as soon as such an event commits, ahead of the worker."""
     _urgent.append((events, work))
 
 

@@ -82,7 +82,7 @@ def erase_as_operator(actor: Actor, mid: str, reason: str) -> Erasure:
 def _require_unnamed(name: str, reason: str) -> None:
     if name.casefold() in " ".join(reason.split()).casefold():
         raise Invalid(
-            "The reason outlasts the erasure, so leave the person's name out of it. Give a case number instead.",
+            "The reason outlasts the erasure, so leave the name out of it. Give a case number instead.",
             field="reason",
         )
 
@@ -110,7 +110,7 @@ def _carry_out(unit: Unit, actor: Actor, erasure: Erasure) -> None:
     if holds := coverage.holds_on(actor.organization_id, mids, erasure.subject_id):
         cases = ", ".join(dict.fromkeys(f"'{hold.case}'" for hold in holds))
         raise Conflict(
-            f"A legal hold blocks this erasure: {cases}. Nothing was erased. Compliance can release the hold.",
+            f"A legal hold blocks this erasure: {cases}. Nothing was erased. Compliance can release it.",
             code="legal_hold",
         )
     subjects = [erasure.subject] if erasure.subject and erasure.subject.name else []

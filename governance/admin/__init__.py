@@ -1,3 +1,3 @@
-from governance.admin import access, closing, reorganizations, split
+from governance.admin import access, closing, erasures, holds, reorganizations, split, subjects
 
-__all__ = ["access", "closing", "reorganizations", "split"]
+__all__ = ["access", "closing", "erasures", "holds", "reorganizations", "split", "subjects"]

@@ -6,10 +6,10 @@ from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from cerebro.errors import Forbidden, NotFound
 from domains.access import Reach
-from domains.models import Role, RoleAssignment
-from domains.models.revocable import live
+from domains.models import Role
 from governance.models import Erasure, Hold, Retention
 from governance.privacy import coverage
+from governance.proof.access import audits_everything
 from memories.models import Consent, Memory, Sharing, Subject
 
 Row = TypeVar("Row", bound=Model)
@@ -28,27 +28,24 @@ def require_compliance(reach: Reach, what: str) -> None:
         raise Forbidden(f"Only a person with the compliance role can {what}.")
 
 
-def _overseen(reach: Reach) -> Q:
-    """Matches everything for compliance and for an auditor of all domains, and nothing for anyone else."""
-    roles = reach.roles & {Role.COMPLIANCE, Role.AUDITOR}
-    unconfined = RoleAssignment.objects.filter(
-        live(reach.now), user=reach.user_id, role__in=roles, domain=None
-    )
-    return Q(Exists(unconfined))
+def _overseen(reach: Reach, rows: QuerySet[Row]) -> QuerySet[Row]:
+    return rows.filter(organization=reach.organization_id) if audits_everything(reach) else rows.none()
 
 
 def erasures(reach: Reach) -> QuerySet[Erasure]:
-    own = Q(requested_by=reach.user_id, requested_by__isnull=not reach.actor.is_person)
-    return Erasure.objects.filter(_overseen(reach) | own, organization=reach.organization_id)
+    found = _overseen(reach, Erasure.objects.all())
+    if reach.actor.is_person:
+        found |= Erasure.objects.filter(organization=reach.organization_id, requested_by=reach.user_id)
+    return found.select_related("author", "subject", "requested_by", "decided_by")
 
 
 def holds(reach: Reach) -> QuerySet[Hold]:
-    return Hold.objects.filter(_overseen(reach), organization=reach.organization_id)
+    found = _overseen(reach, Hold.objects.all())
+    return found.select_related("author", "subject", "placed_by", "released_by")
 
 
 def retentions(reach: Reach) -> QuerySet[Retention]:
-    kept = Retention.objects.filter(_overseen(reach), organization=reach.organization_id)
-    return kept.exclude(days=None)
+    return _overseen(reach, Retention.objects.exclude(days=None))
 
 
 def subjects(reach: Reach) -> QuerySet[Subject]:
@@ -68,6 +65,11 @@ def consents(reach: Reach) -> QuerySet[Consent]:
 def subject_name(reach: Reach, row: Erasure | Hold) -> str | None:
     """Others may not be able to read any memory about this person, so only compliance is told the name."""
     return row.subject.name if row.subject and is_compliance(reach) else None
+
+
+def listed_mids(row: Erasure | Hold) -> list[str]:
+    """People list only shared memories, but the operator may have named a private one."""
+    return [] if isinstance(row, Erasure) and row.origin == Erasure.Origin.OPERATOR else row.mids
 
 
 def shared_memories(row: Erasure | Hold) -> QuerySet[Memory]:

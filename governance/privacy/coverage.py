@@ -45,7 +45,7 @@ def holds_on(organization_id: str, mids: list[str], subject_id: str | None = Non
 
 
 def past_retention(organization_id: str) -> QuerySet[Memory]:
-    """The shared memories that have been inactive for longer than their domain keeps them, and are not held."""
+    """The shared memories that are not held, and have been inactive for longer than their domain allows."""
     periods = Retention.objects.filter(organization=organization_id).exclude(days=None)
     now = timezone.now()
     overdue = (Q(domain=each.domain_id, updated_at__lte=now - timedelta(each.days or 0)) for each in periods)

@@ -136,17 +136,22 @@ def for_settings() -> Space:
         if _is_of(space, probe):
             return space
     floor = _floor(embedder, probe)
-    with transaction.atomic(), connection.cursor() as cursor:
+    with transaction.atomic():
         space = Space.objects.create(
             **source._asdict(), probe=probe.tobytes(), dimension=len(probe), floor=floor
         )
-        if space.dimension <= WIDEST_INDEXED:
+        create_index(space)
+    return space
+
+
+def create_index(space: Space) -> None:
+    if space.dimension <= WIDEST_INDEXED:
+        with connection.cursor() as cursor:
             cursor.execute(
                 f"CREATE INDEX {_index_of(space)} ON memories_embedding "
                 f"USING hnsw ((vector::halfvec({space.dimension})) halfvec_ip_ops) "
                 f"WHERE space_id = {space.pk}"
             )
-    return space
 
 
 @transaction.atomic

@@ -1,0 +1,1 @@
+"""Backups of the whole database. docs/backups.md describes the file."""

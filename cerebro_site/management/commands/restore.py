@@ -1,0 +1,44 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from cerebro_site.backups.restoring import Restored, restore
+from domains.management.base import OperatorCommand
+
+
+class Command(OperatorCommand):
+    help = "Puts a backup back, without what was erased or revoked since. If it fails, nothing is changed."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path, metavar="FILE")
+        parser.add_argument("--overwrite", action="store_true", help="Replace this installation's data.")
+
+    def handle(self, *args: Any, path: Path, overwrite: bool, **options: Any) -> None:
+        manifest, organizations = restore(path, overwrite=overwrite)
+        self.stdout.write(f"Restored the backup of {manifest.made_at[:19].replace('T', ' ')} UTC.")
+        for restored in organizations:
+            self.report(restored)
+
+    def report(self, restored: Restored) -> None:
+        slug = restored.organization.slug
+        if applied := restored.applied:
+            self.stdout.write(
+                f"{slug}: {restored.seq:,} ledger entries. From the journal, memories erased again: "
+                f"{applied.memories_erased:,}; rights revoked or narrowed again: {applied.rights_taken:,}."
+            )
+        else:
+            self.warn(
+                f"{slug} has no journal in {settings.EVIDENCE_FOLDER}, so whatever was erased or revoked "
+                "after the backup is back. If you have a copy of that folder, put it there and restore again."
+            )
+        if restored.checkpoint > restored.seq:
+            self.warn(
+                f"{slug} has a checkpoint that is newer than the backup: it covers {restored.checkpoint:,} "
+                f"entries, and the backup has {restored.seq:,}. The doctor will freeze the store until you "
+                'record the loss with `cerebro doctor --repair --reason "..."`.'
+            )
+
+    def warn(self, message: str) -> None:
+        self.stderr.write(f"Warning: {message}", self.style.WARNING)

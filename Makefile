@@ -4,11 +4,15 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 
-.PHONY: run test lint lock
+.PHONY: run demo test lint lock
 
 # For example: make run ARGS="--port 8080"
 run: $(VENV)/installed
 	exec $(BIN)/cerebro up $(ARGS)
+
+# An invented company, in a data folder of its own.
+demo: $(VENV)/installed
+	exec $(BIN)/cerebro up --demo $(ARGS)
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest $(ARGS)

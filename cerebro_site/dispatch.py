@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 import django
 from django.core.management import BaseCommand, ManagementUtility
 
-from cerebro_site import schema
+from cerebro_site import home, schema
 from cerebro_site.errors import SetupError
 
 # `up` starts the database itself, once it knows that it can run.
@@ -55,6 +55,9 @@ def run(arguments: list[str]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
             signal.signal(number, signal.default_int_handler)
+    # Before the settings are read.
+    if arguments[:1] == ["up"] and "--demo" in arguments:
+        home.switch_to_demo()
     try:
         django.setup()
         _Utility(["cerebro", *arguments]).execute()

@@ -20,6 +20,13 @@ def data_folder() -> Path:
     return Path("/var/lib/cerebro") if os.geteuid() == 0 else platformdirs.user_data_path("cerebro")
 
 
+def switch_to_demo() -> None:
+    """Give this process and its children a data folder beside the real one, and nothing of the real store."""
+    os.environ["CEREBRO_HOME"] = f"{data_folder()}-demo"
+    for name in ("DATABASE_URL", "CEREBRO_EVIDENCE_FOLDER", "CEREBRO_KEY_FOLDER", "CEREBRO_EMAIL_URL"):
+        os.environ.pop(name, None)
+
+
 def data_file(name: str) -> Path:
     """A path in the data folder, which is made if it is missing."""
     folder = data_folder()

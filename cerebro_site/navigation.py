@@ -6,11 +6,13 @@ from django.templatetags.static import static
 NAVIGATION: dict[str, list[tuple[str, str, str]]] = {
     "": [
         ("Home", "home", "index"),
+        ("Reviews", "rule", "governance_review_changelist"),
     ],
     "Access": [
         ("Access review", "verified_user", "access"),
     ],
     "Compliance": [
+        ("Reports", "summarize", "reports"),
         ("Erasures", "ink_eraser", "governance_erasure_changelist"),
         ("Legal holds", "gavel", "governance_hold_changelist"),
         ("Retention", "hourglass", "governance_retention_changelist"),

@@ -1,3 +1,3 @@
-from governance.admin import access, closing, erasures, holds, reorganizations, split, subjects
+from governance.admin import access, closing, erasures, holds, reorganizations, reviews, reports, split, subjects
 
-__all__ = ["access", "closing", "erasures", "holds", "reorganizations", "split", "subjects"]
+__all__ = ["access", "closing", "erasures", "holds", "reorganizations", "reviews", "reports", "split", "subjects"]

@@ -43,11 +43,14 @@ def fetch(reach: Reach, review_id: str) -> Review:
     raise NotFound("You have no review with this id. `reviews/` lists yours.")
 
 
-def with_sides(reach: Reach, reviews: Iterable[Review]) -> dict[Review, list[Memory]]:
+def with_sides(
+    reach: Reach, reviews: Iterable[Review], *, content: bool = True
+) -> dict[Review, list[Memory]]:
     """Each review with its memories. One that has gone out of reach since it was listed is left out."""
     mids = {review: review.mids for review in reviews}
     found = access.readable(reach).filter(AnyOf("mid", list(set().union(*mids.values()))))
-    memories = {side.mid: side for side in found.select_related("author", "domain", "knowledge_type")}
+    found = found.select_related("author", "domain", "knowledge_type") if content else found.defer("content")
+    memories = {side.mid: side for side in found}
     return {
         review: [memories[mid] for mid in own] for review, own in mids.items() if memories.keys() >= set(own)
     }

@@ -1,4 +1,4 @@
-"""E-mail about reviews. It holds counts and links, and no memory's text, which could not be erased from it."""
+"""E-mail about reviews: counts and links, and no memory's text, which could not be erased from it."""
 
 import logging
 from collections.abc import Iterator

@@ -8,6 +8,7 @@ from django.core.management import BaseCommand
 from django.db import connection
 
 from cerebro_site import address, banner, database, home, schema
+from cerebro_site.demo import story
 from cerebro_site.errors import SetupError
 from cerebro_site.locks import opened, take_alone
 from cerebro_site.postgres import server
@@ -23,8 +24,12 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         address.add_arguments(parser)
+        parser.add_argument(
+            "--demo", action="store_true", help="serve an invented company, from a data folder of its own"
+        )
+        parser.allow_abbrev = False  # `dispatch` changes the data folder only for the whole word.
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
         place = address.Address(host, port)
         with suppress(KeyboardInterrupt), _alone():
             place.listen().close()
@@ -35,13 +40,15 @@ class Command(BaseCommand):
                     "Set CEREBRO_HOME to another one to keep your data."
                 )
             with schema.migrated():
-                self.serve(place, self.prepare())
+                self.serve(place, self.prepare(demo))
 
-    def prepare(self) -> FirstStart | None:
+    def prepare(self, demo: bool) -> FirstStart | None:
         with schema.setup_lock():
             for warning in warmup.fetch_models():
                 self.warn(warning)
-            first = first_start()
+            if demo:
+                self.stdout.write("This is a demo. Its company, people and memories are invented.")
+            first = story.start() if demo else first_start()
         connection.close()
         return first
 

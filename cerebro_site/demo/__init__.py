@@ -1,0 +1,1 @@
+"""An invented company, with something in every queue. `up --demo` serves it."""

@@ -24,7 +24,8 @@ Prove it
   checkpoint  sign the ledger as it stands
   key         print the public signing key, or rotate it
   export      write an organization's memories, history and ledger to a zip
-  verify      check an export, a signed file or a proof, with no database
+  report      write a signed report: changes, access, reviews, erasures and more
+  verify      check an export, a report or a proof, with no database
   import      bring an export into this store
 
 Erase and back up

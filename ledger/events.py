@@ -87,6 +87,7 @@ class Event(models.TextChoices):
     SUBJECT_EXPORTED = "subject.exported"
     CONSENT_RECORDED = "consent.recorded"
     CONSENT_WITHDRAWN = "consent.withdrawn"
+    REPORT_MADE = "report.made"
 
 
 def event_choices() -> list[tuple[str, str]]:
@@ -107,3 +108,5 @@ REVOCATIONS = frozenset(
 )
 # A frozen store also records what is done to mend it.
 WHILE_FROZEN = REVOCATIONS | {Event.KEY_ROTATED, Event.STORE_REPAIRED, Event.RECORD_ADOPTED}
+# A report only reads, and is wanted most when something is wrong.
+WHILE_FROZEN |= {Event.REPORT_MADE}

@@ -9,7 +9,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import IO, Any
 
-from ledger import archive, merkle, signed
+from ledger import archive, inline_seal, merkle, signed
 from ledger.findings import Finding
 from ledger.inspection import raw
 from ledger.notes import Key, Unproven, decode
@@ -44,9 +44,13 @@ class Kept:
             raise Unproven(f"Your checkpoint does not go with this file. {error}") from None
 
 
+def printable(line: str) -> str:
+    """Parts of a line come from what is being checked, which must not move the cursor or start a line."""
+    return "".join(each if each.isprintable() else "?" for each in line)
+
+
 def say(line: str) -> None:
-    """Parts of a line come from the file, which must not get to move the cursor or start a line."""
-    print("".join(each if each.isprintable() else "?" for each in line))
+    print(printable(line))
 
 
 def say_findings(findings: list[Finding]) -> None:
@@ -62,7 +66,8 @@ def check_export(file: IO[bytes], kept: Kept) -> Verdict:
     done, faults, breaks = export.inspect(checkpoint, with_bar)
     say(f"An export signed by {export.seal.key}")
     say(
-        f"{done.tree.size:,} entries, {done.versions:,} versions: {done.erased:,} erased, {done.withheld:,} withheld."
+        f"{done.tree.size:,} entries and {done.versions:,} versions. "
+        f"Erased: {done.erased:,}. Reason removed: {done.reworded:,}. Text withheld: {done.withheld:,}."
     )
     if done.frozen or done.repairs:
         say(f"Repairs in its ledger: {done.repairs}. Frozen when exported: {'yes' if done.frozen else 'no'}.")
@@ -78,10 +83,10 @@ def check_export(file: IO[bytes], kept: Kept) -> Verdict:
     return Verdict.VERIFIED_WITH_BREAKS if breaks else Verdict.VERIFIED
 
 
-def check_sealed(file: IO[bytes], seal_note: bytes, kept: Kept) -> Verdict:
+def check_sealed(digest: str, seal_note: bytes, kept: Kept) -> Verdict:
     if kept.checkpoint_note is not None:
         raise Unproven("A checkpoint says nothing about this kind of file. Check it with --key.")
-    seal = Seal.check(seal_note, signed.digest_of(file), kept.key)
+    seal = Seal.check(seal_note, digest, kept.key)
     say(f"A file signed by {seal.key}")
     for name, value in seal.facts.items():
         say(f"  {name}: {value}")
@@ -119,12 +124,15 @@ def check(path: Path, kept: Kept) -> Verdict:
         if is_export:
             return check_export(file, kept)
         if seal.exists():
-            return check_sealed(file, seal.read_bytes(), kept)
+            return check_sealed(signed.digest_of(file), seal.read_bytes(), kept)
+        if inside := inline_seal.find(file):
+            return check_sealed(inside.digest, inside.seal, kept)
+        file.seek(0)
         try:
             return check_proof(json.loads(file.read(LARGEST_PROOF)), kept)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise Unproven(
-                f"It is neither an export nor a proof, and has no {seal.name} beside it."
+                f"It is neither an export nor a proof, and has no seal inside it or {seal.name} beside it."
             ) from None
 
 

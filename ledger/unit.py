@@ -20,6 +20,8 @@ from ledger.models import Entry, Ledger
 
 T = TypeVar("T")
 
+_ADVANCE = "UPDATE ledger_ledger SET seq = %s, chain = %s WHERE organization_id = %s"
+
 _current: ContextVar["Unit | None"] = ContextVar("unit_of_work", default=None)
 _urgent: list[tuple[frozenset[Event], Callable[[str], None]]] = []
 
@@ -120,7 +122,7 @@ class Unit:
         sql.insert(entries)
         for _, versions in _grouped([(type(v), v) for _, v in self._changes if v is not None]):
             sql.insert(versions)
-        sql.save(ledger)
+        sql.run(_ADVANCE, [ledger.seq, ledger.chain, ledger.pk])
         for events, work in _urgent:
             if any(entry.event in events for entry in entries):
                 transaction.on_commit(lambda work=work: work(ledger.pk), robust=True)  # type: ignore[misc]

@@ -1,7 +1,7 @@
 """What callers ask of their memories besides a search: rules, inventories, the past, and corrections."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from django.contrib.postgres.expressions import ArraySubquery
@@ -15,8 +15,8 @@ from memories import access
 from memories.models import IMMUTABLE_RULE, Dispute, Memory, Reason, Status, Subject
 
 NEWEST_FIRST = ("-created_at", "-mid")
-# How far back, and how many, `init` tells of corrections and of saves that were held back.
-NEWS_PERIOD, NEWS_LIMIT = timedelta(days=90), 50
+# How many corrections, and saves that were held back, a caller is told of.
+NEWS_LIMIT = 50
 
 
 def described(memories: QuerySet[Any]) -> QuerySet[Any]:
@@ -84,28 +84,30 @@ def _brief(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
     return access.readable(reach).filter(AnyOf("mid", mids)).only(*fields)
 
 
-def held_back(reach: Reach) -> QuerySet[Any]:
+@prepared
+def held_back(reach: Reach, since: datetime) -> QuerySet[Any]:
     """The caller's own saves that wait or were rejected, with the rejection's reason as `explanation`."""
     rejected = Q(status_reason=Reason.REJECTED)
     waiting = Q(status=Status.PENDING) & access.unexpired(reach.now)
     rejection = Memory.history.filter(rejected, mid=OuterRef("mid")).order_by("ledger_seq")
     return (
         access.readable(reach)
-        .filter(waiting | (rejected & Q(updated_at__gt=reach.now - NEWS_PERIOD)), author=reach.user_id)
+        .filter(waiting | (rejected & Q(updated_at__gt=since)), author=reach.user_id)
         .annotate(explanation=Subquery(rejection.values("history_change_reason")[:1]))
         .defer("content")
         .order_by("-updated_at")[:NEWS_LIMIT]
     )
 
 
-def corrections(reach: Reach) -> QuerySet[Any]:
+@prepared
+def corrections(reach: Reach, since: datetime) -> QuerySet[Any]:
     """Memories whose text the caller was given, and which have since been corrected or withdrawn.
 
     Loading one again takes it off the list.
     """
     given = Access.objects.filter(subject=OuterRef("mid"), user_id=reach.user_id, with_content=True)
     last = given.order_by("-id")[:1]
-    changed = Q(version__gt=1, updated_at__gt=reach.now - NEWS_PERIOD)
+    changed = Q(version__gt=1, updated_at__gt=since)
     lapsed = Q(expires_at__lte=reach.now) & ~Q(status=Status.INACTIVE)
     as_given = Memory.history.filter(mid=OuterRef("mid"), version=OuterRef("given_version"))
     was_current = Exists(as_given.filter(access.is_current(OuterRef("given_at"))))
@@ -113,6 +115,7 @@ def corrections(reach: Reach) -> QuerySet[Any]:
     found: QuerySet[Any] = (
         described(access.readable(reach))
         .filter(changed | lapsed)
+        .filter(Q(text_version__gt=1) | ~access.is_current(reach.now))  # Spares a move the lookups below.
         .annotate(given_version=Subquery(last.values("version")))
         .alias(given_at=Subquery(last.values("at")))
         .filter(Q(text_version__gt=F("given_version")) | withdrawn)

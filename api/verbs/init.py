@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any, Literal
 
 from django.db.models import Q
@@ -11,6 +12,7 @@ from memories.models import Reason
 from memories.payloads import Payload
 
 LAST_SAVED = 10
+NEWS_PERIOD = timedelta(days=90)
 WHY_IT_WAITS = {
     Reason.AWAITING_APPROVAL: "A rule or policy, or its replacement, waits for a person's approval.",
     Reason.CONFLICT: "It has a lower authority than the memory that it would replace. A person will decide.",
@@ -27,7 +29,8 @@ def init(actor: Actor, _: Init) -> replies.Init:
     rules = reading.global_rules(reach)
     places = sorted((p for p in reach.places.values() if not p.archived_at), key=lambda p: p.slug)
     latest = list(reading.inventory(reach, Q()).defer("content")[:LAST_SAVED])
-    corrected = reading.corrections(reach)
+    since = reach.now - NEWS_PERIOD
+    corrected = reading.corrections(reach, since)
     with presenting(reach, "init", [*rules, *latest, *corrected]) as show:
         return {
             "user": str(actor.user),
@@ -38,7 +41,7 @@ def init(actor: Actor, _: Init) -> replies.Init:
             ],
             "global_rules": show.whole(rules),
             "last_saved_memories": [show.listed(memory) for memory in latest],
-            "pending_saves": [_held_back(reach, memory) for memory in reading.held_back(reach)],
+            "pending_saves": [_held_back(reach, memory) for memory in reading.held_back(reach, since)],
             "corrections": [_correction(show, memory) for memory in corrected],
         }
 

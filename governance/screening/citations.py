@@ -23,16 +23,12 @@ def superseded_mids(content: str) -> list[str]:
     return list(dict.fromkeys(re.findall(_MID, named.lower())))
 
 
-def is_attribution(line: str) -> bool:
-    return bool(_ATTRIBUTION.match(line.lstrip("> \t")))
-
-
 def quotations(content: str) -> frozenset[str]:
     """Return the lines that a search answer quotes, or nothing if `content` is no such answer."""
     if "mid_" not in content:
         return frozenset()
     lines = [line.strip() for line in content.splitlines()]
-    said = [line for line in lines if not is_attribution(line)]
+    said = [line for line in lines if not _ATTRIBUTION.match(line.lstrip("> "))]
     if len(said) == len(lines) or sum(len(line) for line in said if line[:1] != ">") > LONGEST_REMARK:
         return frozenset()
     # An answer may quote an answer that was saved earlier, and so have several marks on a line.

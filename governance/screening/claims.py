@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from governance.screening.citations import is_attribution, quotations
-from governance.screening.values import URL, Value, values
+from governance.screening.citations import quotations
+from governance.screening.values import URL, VALUE_WORDS, Value, values
 from governance.screening.vocabulary import COPULAS, FILLERS, MEANINGS, MODALS, NEGATIONS
 from memories.search.terms import STOP_WORDS, terms
 from memories.statements import Statement, split
@@ -17,6 +17,7 @@ BRIEF = 240
 
 _WORD = re.compile(URL.pattern + r"|[^\s!-/:-@\[-`{-~“”‘’—–…]+(?:(?:['’._/@]|-(?=[a-z-]{0,20}\d))\w+)*")
 _IDENTIFIER = re.compile(r"[\d_@]|\w\w\.\w")
+_VALUE_TERMS = frozenset(terms(VALUE_WORDS))
 _MARKER = re.compile(r"\d{1,3}[.)]\s+")
 
 
@@ -40,7 +41,8 @@ class Claim:
     @cached_property
     def terms(self) -> frozenset[str]:
         """Far cheaper than `words`, and enough to tell which statements are worth a closer look."""
-        return frozenset(filter(str.isalpha, terms(self.text)))
+        stems = frozenset(filter(str.isalpha, terms(self.text))) - _VALUE_TERMS
+        return frozenset([MEANINGS[stem][0] if stem in MEANINGS else stem for stem in stems])
 
     @cached_property
     def wording(self) -> str:
@@ -161,7 +163,7 @@ class Text:
             claim = Claim(self.content[start:end], start, heading)
             if kind == "heading":
                 heading = claim
-            elif kind != "code" and not claim.text.endswith("?") and not is_attribution(claim.text):
+            elif kind != "code" and not claim.text.endswith("?"):
                 claims.append(claim)
         return claims
 

@@ -12,7 +12,7 @@ from governance.screening.pairs import Pair, align, overlap
 from governance.screening.subjects import differ_in_title
 from governance.screening.supersession import only_value_changed
 
-LOWEST_COSINE = 0.45
+LOWEST_COSINE = 0.4
 NEIGHBOURS = 5
 # Titles are embedded too, so a common title lifts the cosine by about this much, whatever the contents say.
 TITLE_LIFT = 0.25
@@ -40,10 +40,8 @@ def compare(a: Text, b: Text, cosine: float, entailment: Entailment | None = Non
 
     `cosine` is that of their closest passages, or NaN without an embedding model.
     """
-    if a.quotations and b.quotations:
-        if a.quotations <= b.quotations or b.quotations <= a.quotations:
-            return Finding("duplicate", "Both are the same search answer, saved back.", a.span, b.span)
-        return None
+    if a.quotations or b.quotations:
+        return _same_answer(a, b)
     if a.content.split() == b.content.split():
         return _duplicate(a, b, "Both have the same text.")
     if cosine < LOWEST_COSINE:
@@ -51,24 +49,36 @@ def compare(a: Text, b: Text, cosine: float, entailment: Entailment | None = Non
     pairs = align(a, b)
     closeness = cosine - TITLE_LIFT * overlap(a.subject, b.subject) ** 2
     for pair in pairs:
+        # Where there is a model, it and not the cosine decides what is a rewording.
         if reason := conflict(pair, seems_close=closeness >= SAME_TOPIC and not entailment):
             return Finding("conflict", reason, pair.x.span, pair.y.span, only_value_changed(pair))
-    if a.quotations or b.quotations:
-        return None  # An answer is bound to repeat its sources.
     if a.code != b.code:
         return None
     if repeats(a, b, pairs):
-        return _duplicate(a, b, "Both make the same statements, apart from order or spelling.")
-    if not (a.is_brief and b.is_brief and pairs):
-        return None
-    whole = Pair(a, b, a.whole, b.whole)
-    model = entailment if closeness >= RELATED and a.words & b.words else None
+        return _duplicate(a, b, "Both make much the same statements, apart from order or spelling.")
+    if a.is_brief and b.is_brief and pairs:
+        return _in_other_words(Pair(a, b, a.whole, b.whole), pairs, closeness, entailment)
+    return None
+
+
+def _in_other_words(
+    whole: Pair, pairs: list[Pair], closeness: float, entailment: Entailment | None
+) -> Finding | None:
+    model = entailment if closeness >= RELATED and whole.a.words & whole.b.words else None
     if model and (found := contradiction(whole, pairs, model)):
         pair, reason = found
         return Finding("conflict", reason, pair.x.span, pair.y.span)
     seems_close = closeness >= SAME_MEANING and not model
     if paraphrases(whole, pairs, seems_close=seems_close) or (model and means_the_same(whole, pairs, model)):
-        return _duplicate(a, b, "Both seem to say the same in other words.")
+        return _duplicate(whole.a, whole.b, "Both seem to say the same in other words.")
+    return None
+
+
+def _same_answer(a: Text, b: Text) -> Finding | None:
+    """A saved answer is bound to repeat its sources, which answer for what it says. Only copies count."""
+    fewer, more = sorted((a.quotations, b.quotations), key=len)
+    if fewer and fewer <= more:
+        return Finding("duplicate", "Both are the same search answer, saved back.", a.span, b.span)
     return None
 
 

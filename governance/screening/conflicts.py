@@ -4,7 +4,7 @@ from governance.screening import vocabulary as english
 from governance.screening.claims import Claim
 from governance.screening.pairs import Pair
 from governance.screening.parties import other_party
-from governance.screening.subjects import is_label, is_period
+from governance.screening.subjects import differ_in_aspect, is_label
 from governance.screening.wording import are_opposed, contrast, quote, reversals, unmatched
 
 # For each word that two statements share they may have this many of their own, and still be one statement.
@@ -31,7 +31,9 @@ def _is_same_statement(pair: Pair) -> bool:
 
 
 def may_be_reworded(pair: Pair) -> bool:
-    return pair.is_brief and bool(pair.shared) and pair.has_same_names and not pair.shares_a_subject_only
+    if not (pair.is_brief and pair.shared and pair.has_same_names):
+        return False
+    return not (pair.shares_a_subject_only or differ_in_aspect(pair.a, pair.b))
 
 
 def other_value(pair: Pair) -> str | None:
@@ -58,9 +60,10 @@ def _other_polarity(pair: Pair) -> str | None:
     x, y = pair.x, pair.y
     if pair.swaps or pair.has_own_name or pair.is_narrowed or not (x.words & y.words or x.values):
         return None
-    if pair.unshared > (len(pair.shared) / 2 if pair.is_brief else 0):
+    unshared = (pair.only_x | pair.only_y) - english.COUNTERPARTS.keys()
+    if len(unshared) > (len(pair.shared) / 2 if pair.is_brief else 0):
         return None
-    if not all(map(is_period, unmatched(x.values, y.values) + unmatched(y.values, x.values))):
+    if not all(value.is_period for value in unmatched(x.values, y.values) + unmatched(y.values, x.values)):
         return None
     for claim, other, own in ((x, y, pair.only_x), (y, x, pair.only_y)):
         if _opposes_subjects(claim, other) or _denies_an_aside(claim, own):

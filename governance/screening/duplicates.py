@@ -30,8 +30,11 @@ def _length(claims: Iterable[Claim]) -> int:
 
 def _restates(x: Claim, y: Claim) -> bool:
     """Whether two statements have the same words, values and polarity, in whatever order and spelling."""
-    if unmatched(x.values, y.values) or unmatched(y.values, x.values):
+    if not (x.words or x.values):
         return False
+    if unmatched(x.values, y.values) or unmatched(y.values, x.values):
+        # A slip can hide a value from the reader, but two values that were both read are meant.
+        return len(x.values) != len(y.values) and is_retyped(x, y)
     return is_retyped(x, y) or not (absent(x.words, y.words) or absent(y.words, x.words) or _is_turned(x, y))
 
 
@@ -65,7 +68,7 @@ def paraphrases(whole: Pair, pairs: list[Pair], *, seems_close: bool) -> bool:
     if any(pair.swaps or pair.is_narrowed for pair in pairs if pair.swaps is not None):
         return False
     common = len(a.words & b.words)
-    if _is_turned(whole.x, whole.y):
+    if not common or _is_turned(whole.x, whole.y):
         return False
     if max(len(absent(a.words, b.words)), len(absent(b.words, a.words))) <= common / 4:
         return not whole.has_own_name

@@ -36,16 +36,16 @@ def contradiction(whole: Pair, pairs: list[Pair], model: Entailment) -> tuple[Pa
         reasons = ((pair, _other_value(pair, whole, model)) for pair in changed)
         return next(((pair, reason) for pair, reason in reasons if reason), None)
     pair = pairs[0]
-    if whole.x.values and whole.y.values and not pair.swaps:
-        return None
     if pair.is_narrowed or (pair.swaps and not _swaps_the_answer(pair)):
         return None
     if not pair.swaps and not whole.has_same_names:
         return None
     weaker, stronger = sorted(verdict.contradicts for verdict in model.both_ways(whole.x.text, whole.y.text))
-    is_borne_out = weaker >= LIKELY or (
-        len(pair.x.words & pair.y.words) > 1 and not pair.shares_a_subject_only
-    )
+    is_on_topic = len(pair.x.words & pair.y.words) > 1 and not pair.shares_a_subject_only
+    if whole.x.values and whole.y.values and not pair.swaps:
+        is_borne_out = weaker >= SURE and is_on_topic  # Any two numbers look like a contradiction to it.
+    else:
+        is_borne_out = weaker >= LIKELY or is_on_topic
     return (pair, contrast(pair.x, pair.y)) if stronger >= SURE and is_borne_out else None
 
 

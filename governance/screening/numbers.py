@@ -12,6 +12,7 @@ _WORDS = {word: n for n, word in enumerate(_SMALL)} | {word: 10 * n for n, word 
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SUFFIXES = {"k": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+NUMBER_WORDS = [*_WORDS, *_SCALES, *_PARTS]
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 
 _WORD = rf"(?:{'|'.join(_WORDS)})\b"

@@ -5,13 +5,12 @@ from heapq import nlargest, nsmallest
 
 from governance.screening import vocabulary as english
 from governance.screening.claims import Claim, Text
-from governance.screening.subjects import differ_in_title, is_label, is_period
+from governance.screening.subjects import differ_in_title, is_label
 from governance.screening.values import Value
 from governance.screening.wording import Swap, absent, are_alternatives, swaps, unmatched
 
-# In longer memories, two statements must share this many of their terms, and this much of them.
-FEWEST_SHARED = 2
-OVERLAP = 0.6
+# In longer memories, two statements must share this much of their terms.
+OVERLAP = 0.4
 # A statement is looked up by its rarest terms, and meets only so many others through each.
 RAREST = 3
 CANDIDATES = 12
@@ -69,6 +68,7 @@ class Pair:
             bool(x.words & english.EXCEPTIONS) != bool(y.words & english.EXCEPTIONS)
             or are_alternatives(x.words - self.b.context(y), y.words - self.a.context(x))
             or any(self._sets_the_scene(mine) for mine, _ in self.changes)
+            or self._lacks_a_subject
             or differ_in_title(self.a, self.b, x, y)
         )
 
@@ -83,10 +83,20 @@ class Pair:
         is_conditional = bool((claim.keys - other.keys) & english.CONDITIONS)
         return qualifies_subject or is_conditional or any(extra & group for group in english.ALTERNATIVES)
 
+    @property
+    def _lacks_a_subject(self) -> bool:
+        """True of a note's own "Date: 3 May" and, in a long memory, of "It takes an hour" or "Size: 5"."""
+        x = self.x
+        if x.words and x.words <= english.STAMPS:
+            return True
+        return (
+            not self.is_brief and len(self.shared) < 2 and (":" in x.text or bool(x.keys & english.PRONOUNS))
+        )
+
     def _sets_the_scene(self, value: Value) -> bool:
         """Whether a value says which case the statement is about, and not what holds in that case."""
         before = [token.key for token in self.x.before(value.start)]
-        names_a_case = is_period(value) or is_label(self.x, value)
+        names_a_case = value.is_period or is_label(self.x, value)
         if names_a_case and (len(before) < 2 or before[-1] in ("for", "during")) and self.x.after(value.end):
             return True
         if len(self.changes) < 2 or all(mine.is_moment for mine, _ in self.changes):
@@ -103,12 +113,12 @@ def _keeps_values_apart(claim: Claim) -> bool:
 
 def align(a: Text, b: Text) -> list[Pair]:
     """Return the most alike first. A statement that both memories have is settled, and in no pair."""
-    least, fewest = (0.0, 0) if a.is_brief and b.is_brief else (OVERLAP, FEWEST_SHARED)
+    least = 0.0 if a.is_brief and b.is_brief else OVERLAP
     scored = [
         (score, x, y)
         for x in a.claims
         for y in _candidates(x, b)
-        if len(x.terms & y.terms) >= fewest
+        if not (least and x.terms.isdisjoint(y.terms))
         and (score := overlap(x, y)) >= least
         and x.wording not in b.wordings
         and y.wording not in a.wordings

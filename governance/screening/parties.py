@@ -47,7 +47,9 @@ def _letters(claim: Claim, tokens: list[Token]) -> str:
 def _has_other_owner(pair: Pair) -> bool:
     """Find another name in other words: "Kite owns billing", "Billing is owned by Heron"."""
     x, y = pair.x, pair.y
-    if not (pair.only_x and pair.only_y and pair.only_x <= x.names and pair.only_y <= y.names):
+    # A statement's first word may be a name too.
+    sides = (x, pair.only_x), (y, pair.only_y)
+    if not all(own and own <= claim.names.union(claim.sequence[:1]) for claim, own in sides):
         return False
     has_sole_role = bool(x.words & y.words & english.SOLE_ROLES)
     if _closing_name(x) >= pair.only_x and _closing_name(y) >= pair.only_y:

@@ -8,7 +8,7 @@ from memories.statements import split
 # Anything longer says something, and need not be read.
 LONGEST_PHANTOM = 5000
 LONGEST_HEADING = 80
-# A template is unfilled when it has fewer words than this for each gap. A line without a gap counts as so many.
+# A template is unfilled when it has fewer words than this for each gap. A line with no gap has so many.
 WORDS_PER_GAP = 3
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)

@@ -5,12 +5,10 @@ from collections.abc import Set
 
 from governance.screening.claims import Claim, Text
 from governance.screening.values import Value
-from governance.screening.vocabulary import COMMANDS, NUMBERED, PRONOUNS, TITLE_WORDS
+from governance.screening.vocabulary import COMMANDS, NUMBERED, PRONOUNS, QUANTITIES, TITLE_WORDS
 from governance.screening.wording import absent, are_alternatives, unmatched
 
-
-def is_period(value: Value) -> bool:
-    return "date" in value.kind or value.kind.startswith("period")
+_NUMBERED_WORD = re.compile(r"\w #?\w+")
 
 
 def is_label(claim: Claim, value: Value) -> bool:
@@ -23,12 +21,9 @@ def is_label(claim: Claim, value: Value) -> bool:
     noun = before[-1]
     if noun.is_name or noun.key in NUMBERED:
         return True
-    if not re.fullmatch(r"\w #?\w+", claim.text[noun.end - 1 : value.end]):
-        return False
     is_subject = len(before) == 1 and noun.key not in COMMANDS
-    return is_subject or not any(
-        token.role == "word" and claim.text[token.end - 1] == "s" for token in after[:1]
-    )
+    counts_things = bool(after) and after[0].role == "word" and not is_subject
+    return not counts_things and bool(_NUMBERED_WORD.fullmatch(claim.text, noun.end - 1, value.end))
 
 
 def differ_in_title(a: Text, b: Text, x: Claim, y: Claim) -> bool:
@@ -45,23 +40,37 @@ def differ_in_title(a: Text, b: Text, x: Claim, y: Claim) -> bool:
     return (
         bool(leans_on_title and own_a and own_b and not title_a.words & title_b.words)
         or _contrast(title_a, title_b, context_a, context_b)
-        or bool(_other_periods(title_a, title_b, x) and _other_periods(title_b, title_a, y))
+        or (_names_its_own_case(a, b, x) and _names_its_own_case(b, a, y))
     )
 
 
-def _other_periods(title: Claim, other: Claim, claim: Claim) -> list[Value]:
-    """Return the periods and labels that only this title has, unless it merely repeats its statement."""
-    own = unmatched(title.values, [*other.values, *claim.values])
-    return [value for value in own if is_period(value) or _labels_subject(title, value)]
-
-
-def _labels_subject(title: Claim, value: Value) -> bool:
-    """True of "Tier 2 support", but not of "Answer 2" or "Refunds (2)"."""
-    return (
-        is_label(title, value)
-        and not any(token.key in TITLE_WORDS for token in title.before(value.start)[-1:])
-        and not title.text.endswith(("(", "#"), 0, value.start)
+def differ_in_aspect(a: Text, b: Text) -> bool:
+    """True of the titles "Loan term" and "Loan decision", but not of "Loan period" and "Loan length"."""
+    own_a, own_b = (
+        text.subject.words - other.subject.words - other.words - TITLE_WORDS
+        for text, other in ((a, b), (b, a))
     )
+    return bool(own_a and own_b and (own_a | own_b) - QUANTITIES) and (
+        a.subject.sequence[0] == b.subject.sequence[0]
+    )
+
+
+def _names_its_own_case(text: Text, other: Text, claim: Claim) -> bool:
+    """Whether a title has a period or a label that the other lacks, and not just its statement's answer."""
+    title = text.subject
+    own = unmatched(title.values, other.subject.values)
+    unsaid = unmatched(own, claim.values)
+    labels = unsaid if text.has_a_statement_as_title else own
+    return any(value.is_period for value in unsaid) or any(_labels_subject(title, v, claim) for v in labels)
+
+
+def _labels_subject(title: Claim, value: Value, claim: Claim) -> bool:
+    """True of "Tier 2 support", but not of a counter: "Answer 2", "Refunds (2)", "Refund window 2"."""
+    if not is_label(title, value) or title.text.endswith(("(", "#"), 0, value.start):
+        return False
+    noun = {token.key for token in title.before(value.start)[-1:]}
+    ends_a_topic = not title.after(value.end) and len(title.words) > 1 and title.words <= claim.words
+    return not (noun & TITLE_WORDS or (ends_a_topic and unmatched([value], claim.values)))
 
 
 def _contrast(x: Claim, y: Claim, context_x: Set[str], context_y: Set[str]) -> bool:
@@ -71,8 +80,7 @@ def _contrast(x: Claim, y: Claim, context_x: Set[str], context_y: Set[str]) -> b
     if are_alternatives(only_x, only_y) or (only_x & _names(x) and only_y & _names(y)):
         return True
     # "Acme payment terms" and "Globex payment terms": the same thing, of something else.
-    both_open_with_their_own = x.sequence[0] in only_x and y.sequence[0] in only_y
-    return both_open_with_their_own and x.sequence[-1] == y.sequence[-1]
+    return x.sequence[0] in only_x and y.sequence[0] in only_y and x.sequence[-1] == y.sequence[-1]
 
 
 def _names(title: Claim) -> frozenset[str]:

@@ -45,7 +45,7 @@ def _is_the_answer(claim: Claim, value: Value) -> bool:
     is_whole_number = claim.text[value.start : value.end].isdigit() and value.kind == "count"
     if is_whole_number and before[-1].role == "word" and claim.text[before[-1].end - 1] != "s":
         return False  # "The guest in cabin 17 prefers tea" only looks like "The plan allows 17 users".
-    if value.is_moment or value.kind.startswith("period"):
+    if value.is_moment or value.is_period:
         return bool(claim.words & english.MILESTONES)
     # "A 10 kg bag costs $5", and "Orders over $50 need a signature".
     picks_a_case = before[-1].key in english.ARTICLES | english.CONDITIONS | english.THRESHOLDS | {

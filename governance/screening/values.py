@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from math import isclose
 from typing import NamedTuple
 
-from governance.screening.numbers import FRACTION, NUMBER, ORDINALS, number
+from governance.screening.numbers import FRACTION, NUMBER, NUMBER_WORDS, ORDINALS, number
 
 Amount = float | str | tuple[int | None, ...]
 Reading = tuple[str, Amount, str]
@@ -27,6 +27,10 @@ class Value(NamedTuple):
     @property
     def is_moment(self) -> bool:
         return self.kind in ("date", "ambiguous date", "weekday", "time")
+
+    @property
+    def is_period(self) -> bool:
+        return "date" in self.kind or self.kind.startswith("period")
 
     def is_comparable(self, other: "Value") -> bool:
         if self.kind == other.kind and isinstance(self.amount, tuple) and isinstance(other.amount, tuple):
@@ -68,17 +72,19 @@ _SECONDS = _table(
 _CALENDAR_UNITS = {"mo", "month", "quarter", "yr", "year", "decade"}
 _ADVERBS = {f"{unit}ly": unit for unit in ("hour", "night", "week", "fortnight", "month", "quarter", "year")}
 _ADVERBS |= {"daily": "day", "biweekly": "fortnight", "annually": "year", "annual": "year"}
-_MEASURES = {
-    name: (kind, size)
-    for kind, units in {
-        "size": {"byte": 1, "kb kib kilobyte": 2**10, "mb mib megabyte": 2**20}
-        | {"gb gib gigabyte gig": 2**30, "tb tib terabyte": 2**40},
-        "weight": {"mg milligram": 1e-3, "g gram": 1, "kg kilo kilogram": 1e3, "tonne": 1e6, "lb": 453.59},
-        "length": {"mm": 1e-3, "cm": 0.01, "metre meter": 1, "km kilometre kilometer": 1e3, "mile": 1609.3},
-        "volume": {"ml": 1e-3, "litre liter": 1},
-    }.items()
-    for name, size in _table(units).items()
+_UNITS: dict[str, dict[str, float]] = {
+    "size": {
+        "byte": 1,
+        "kb kib kilobyte": 2**10,
+        "mb mib megabyte": 2**20,
+        "gb gib gigabyte gig": 2**30,
+        "tb tib terabyte": 2**40,
+    },
+    "weight": {"mg milligram": 1e-3, "g gram": 1, "kg kilo kilogram": 1e3, "tonne": 1e6, "lb": 453.59},
+    "length": {"mm": 1e-3, "cm": 0.01, "metre meter": 1, "km kilometre kilometer": 1e3, "mile": 1609.3},
+    "volume": {"ml": 1e-3, "litre liter": 1},
 }
+_MEASURES = {name: (kind, size) for kind, units in _UNITS.items() for name, size in _table(units).items()}
 _CURRENCIES = {"$": "usd", "dollar": "usd", "€": "eur", "euro": "eur", "£": "gbp", "pound": "gbp"}
 _CURRENCIES |= {"¥": "jpy", "yen": "jpy", "₹": "inr", "rupee": "inr"}
 _CENTS = {"cent": "usd", "¢": "usd", "pence": "gbp", "p": "gbp"}
@@ -86,6 +92,10 @@ _MONTHS = re.findall(
     r"\w+", "january february march april may june july august september october november december"
 )
 _MONTH_NUMBERS = {name[:3]: n for n, name in enumerate(_MONTHS, 1)}
+# The words in which values are written.
+VALUE_WORDS = " ".join(
+    [*_SECONDS, *_ADVERBS, *_MEASURES, *_CURRENCIES, *_MONTHS, *NUMBER_WORDS, "every per percent"]
+)
 
 _CODE = "usd|eur|gbp|jpy|inr|chf|cad|aud|nzd|sek|nok|dkk|cny|brl"
 _CURRENCY = rf"(?:{_CODE}|dollar|euro|pound|yen|rupee)"
@@ -187,8 +197,9 @@ _PATTERNS: list[tuple[str, Callable[[re.Match[str]], Reading]]] = [
     (rf"(?:(?P<times>twice) )?(?P<unit>{'|'.join(_ADVERBS)})\b", _frequency),
     (rf"(?<=/){_LONG_UNIT}", _frequency),
     (rf"(?P<n>{FRACTION})(?: of)?(?: an?)?[ -]{_LONG_UNIT}", _duration),
-    (rf"(?P<n>{NUMBER})(?: and a half)?[ -]?{_UNIT}(?: and a half)?", _duration),
+    (rf"(?P<n>{NUMBER})(?: and a half)?[ -]?(?!quarters? of){_UNIT}(?: and a half)?", _duration),
     (rf"(?P<n>an?) (?!quarter of|second\b){_LONG_UNIT}(?: and a half)?", _duration),
+    (r"(?<=\bnet )\d{1,3}\b(?![.,]\d)", lambda m: ("duration", float(m[0]) * _DAY, "day")),
     (rf"{FRACTION}(?![ -]party)", lambda m: ("percentage", round(number(m[0]) * 100, 6), "")),
     (
         r"v(\d{1,9}(?:\.\d{1,9}){0,3})\b|(\d{1,9}(?:\.\d{1,9}){2,3})\b",
@@ -223,7 +234,7 @@ def values(text: str) -> Iterator[Value]:
             if match := pattern.match(lowered, start):
                 kind, amount, unit = read(match)
                 # "$5 a month" is a rate, but "$5 after a month" names a duration.
-                if kind == "duration" and follows_amount and match["n"] in ("a", "an"):
+                if kind == "duration" and follows_amount and match.groupdict().get("n") in ("a", "an"):
                     is_rate = not _AFTER_PREPOSITION.search(lowered, max(start - 8, 0), start)
                     kind = "frequency" if is_rate else kind
                 if isinstance(amount, float) and _MINUS.search(lowered, max(start - 3, 0), start):

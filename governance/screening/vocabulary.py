@@ -41,6 +41,10 @@ _MEANINGS = """
     visible shown | hidden
     encrypted | plaintext
     gross | net
+    fixed | variable
+    stateful | stateless
+    eager eagerly | lazy lazily
+    grant | revoke
     keep kept retain preserve | delete erase purge remove discard destroy wipe
     employee staff personnel
     customer client
@@ -71,7 +75,7 @@ _MEANINGS = """
 
 
 def _meanings() -> dict[str, tuple[str, bool]]:
-    meanings = {}
+    meanings: dict[str, tuple[str, bool]] = {}
     for line in _MEANINGS.strip().splitlines():
         same, _, opposite = line.partition("|")
         meaning = _stems(same)[0]
@@ -96,6 +100,7 @@ COUNTERPARTS = {
     for word, others in {
         "off": "on",
         "down": "up",
+        "out": "in",
         "under": "over",
         "less": "more",
         "outside": "inside within",
@@ -104,7 +109,7 @@ COUNTERPARTS = {
 }
 # They add nothing to what a statement claims.
 FILLERS = _words(
-    """all always each every per get gets got now currently still longer via through up out within only
+    """all always each every per get gets got now currently still longer via through up within only
     both either anyone everyone once ever already again itself themselves way use uses used using""",
 )
 # "May" and "must" are stop words, so their spelled-out forms count for their polarity only.
@@ -129,6 +134,8 @@ SOLE_ROLES = _keys("own lead manage head chair responsible accountable maintain 
 NUMBERED = _keys(
     "tier level sev severity priority phase stage step room floor zone week sprint round grade number"
 )
+# On a line of their own, these describe the note itself.
+STAMPS = _keys("date time created updated modified version author status id")
 # A thing has one such date or time.
 MILESTONES = _keys("start end expire due deadline renew renewal launch cutoff date")
 

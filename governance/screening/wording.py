@@ -37,7 +37,7 @@ def _misspells(word: str, other: str) -> bool:
     shortest = min(len(word), len(other))
     if len(word) == len(other) and shortest < 7:
         # One other letter in a short word makes another word: Maria and Marta.
-        return shortest > 3 and OSA.distance(word, other) == 1 and sorted(word) == sorted(other)
+        return shortest > 3 and _transposes(word, other)
     return shortest > 4 and OSA.distance(word, other) == 1
 
 
@@ -45,15 +45,14 @@ def is_retyped(x: Claim, y: Claim) -> bool:
     """Whether two statements differ by slips alone, including those that defeat the stemmer."""
     left, right = _LETTERS.findall(x.wording), _LETTERS.findall(y.wording)
     return len(left) == len(right) and all(
-        word == other
-        or _misspells(word, other)
-        or (
-            len(word) > 2
-            and sorted(word) == sorted(other)
-            and OSA.distance(word, other) <= 1 + (len(word) > 6)
-        )
+        word == other or _misspells(word, other) or _transposes(word, other)
         for word, other in zip(left, right, strict=True)
     )
+
+
+def _transposes(word: str, other: str) -> bool:
+    has_same_letters = len(word) > 2 and word.isalpha() and sorted(word) == sorted(other)
+    return has_same_letters and OSA.distance(word, other) <= (2 if len(word) > 6 else 1)
 
 
 @lru_cache(maxsize=20_000)

@@ -12,6 +12,7 @@ NAVIGATION: dict[str, list[tuple[str, str, str]]] = {
         ("Access review", "verified_user", "access"),
     ],
     "Compliance": [
+        ("Integrity", "shield_lock", "integrity"),
         ("Reports", "summarize", "reports"),
         ("Erasures", "ink_eraser", "governance_erasure_changelist"),
         ("Legal holds", "gavel", "governance_hold_changelist"),

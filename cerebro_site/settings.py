@@ -110,6 +110,7 @@ SILENCED_SYSTEM_CHECKS = ["guardian.W001"]
 
 TIME_ZONE = "UTC"
 USE_I18N = False
+FORMAT_MODULE_PATH = "cerebro_site.formats"
 
 # Served from the installed packages, so there is nothing to collect.
 STATIC_URL = "/static/"
@@ -158,6 +159,8 @@ Q_CLUSTER = {
 
 # Each task, and the minutes between its runs.
 SCHEDULES = {
+    "governance.tasks.integrity.make_checkpoints": 10,
+    "governance.tasks.integrity.check_stores": 6 * 60,
     "governance.tasks.activity.count_activity": 1,
     "governance.tasks.mail.announce_approvals": 1,
     "governance.tasks.mail.send_digests": 24 * 60,

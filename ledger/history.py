@@ -47,8 +47,14 @@ class UnitHistory(HistoricalRecords):  # type: ignore[misc]
         return {**super().get_meta_options(model), "ordering": ["-ledger_seq"], "indexes": indexes}
 
 
+def text_key(field: str) -> str:
+    """A field's name in a commitment, where `reason` is taken by the reason for the change."""
+    return "own_reason" if field == "reason" else field
+
+
 class Recorded(models.Model):
     # Fields that people write, or that reveal what they wrote. They reach the ledger only as a commitment.
+    # A field that a later release adds goes last, so that older versions can be checked without it.
     TEXT: ClassVar[tuple[str, ...]] = ()
     # Fields that neither history nor the ledger sees.
     UNRECORDED: ClassVar[tuple[str, ...]] = ()
@@ -76,7 +82,7 @@ class Recorded(models.Model):
         }
 
     def ledger_text(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.TEXT}
+        return {text_key(name): getattr(self, name) for name in self.TEXT}
 
     def commitment(self, reason: str, salt: str) -> str:
         return chain.commit({**self.ledger_text(), "reason": reason}, salt)

@@ -16,8 +16,7 @@ from ledger.findings import Damage, Finding
 from ledger.merkle import Frontier, leaf_hash
 from ledger.signed import Checkpoint
 
-FROZEN, REPAIRED, ERASED = "store.frozen", "store.repaired", ".erased"
-REASON_REMOVED = "reason.removed"
+FROZEN, REPAIRED, REASON_REMOVED, ERASED = "store.frozen", "store.repaired", "reason.removed", ".erased"
 
 
 class Link(NamedTuple):
@@ -45,10 +44,9 @@ class Version(NamedTuple):
     # Canonical JSON, or None when it is erased or withheld.
     text: bytes | None
 
-    def commits_to(self, commitment: str | None) -> bool:
-        if not self.salt or self.text is None:
-            return False
-        return hmac.digest(raw(self.salt), self.text, "sha256").hex() == commitment
+    @property
+    def commitment(self) -> str:
+        return hmac.digest(raw(self.salt), self.text, "sha256").hex() if self.salt and self.text else ""
 
     def differences(self, entry: dict[str, Any]) -> list[str]:
         """The fields in which it contradicts its entry. A field that only one of them has is passed over."""
@@ -56,7 +54,7 @@ class Version(NamedTuple):
         names = [name for name, value in state.items() if self.state.get(name, value) != value]
         said = {"at": entry["at"], "event": entry["event"], **entry["actor"]}
         names += [name for name in ("at", "event", "user", "channel") if getattr(self, name) != said[name]]
-        if (self.salt or self.text is not None) and not self.commits_to(entry["commitment"]):
+        if (self.salt or self.text is not None) and self.commitment != entry["commitment"]:
             names.append("text")
         return names
 
@@ -148,14 +146,14 @@ def contradicted(checkpoint: Checkpoint, message: str = "") -> Finding:
 class Inspection(ChainWalk):
     """Also holds each version against the entry that committed to it."""
 
-    versions = erased = withheld = 0
+    versions = erased = reworded = withheld = 0
 
     def run(self, links: Iterable[Link], *kinds: Iterable[Version]) -> None:
         """Each of the streams is in the order of the ledger."""
         # Versions that have lost their salt, until the entry comes that records their erasure.
         self._unsalted: dict[str, list[Finding]] = defaultdict(list)
-        # Versions whose text differs, until the entry comes that records the removal of their reason.
-        self._reworded: dict[tuple[str, str], tuple[Version, Finding]] = {}
+        # Versions whose text has another commitment, until an entry comes that gives them that one.
+        self._recommitted: dict[tuple[int, str], Finding] = {}
         versions = merge(*kinds, key=attrgetter("seq"))
         version = next(versions, None)
         for link in links:
@@ -171,18 +169,21 @@ class Inspection(ChainWalk):
             if awaited:
                 message = f"The version of {subject} at entry {link.seq} was deleted."
                 self.findings.append(Finding(Damage.VERSION_MISSING, message, subject, link.seq))
-            if link.entry["event"].endswith(ERASED):
-                self.erased += len(self._unsalted.pop(subject, ()))
-            elif link.entry["event"] == REASON_REMOVED and isinstance(state := link.entry["state"], dict):
-                key = (subject, str(state.get("seq")))
-                if key in self._reworded and self._reworded[key][0].commits_to(state.get("commitment")):
-                    del self._reworded[key]
+            self._excuse(link.entry)
         while version:
             self._unknown(version)
             version = next(versions, None)
         self.findings += [finding for waiting in self._unsalted.values() for finding in waiting]
-        self.findings += [finding for _, finding in self._reworded.values()]
+        self.findings += self._recommitted.values()
         self.finish()
+
+    def _excuse(self, entry: dict[str, Any]) -> None:
+        if entry["event"].endswith(ERASED):
+            self.erased += len(self._unsalted.pop(entry["subject"], ()))
+        elif entry["event"] == REASON_REMOVED:
+            match entry["state"]:
+                case {"seq": int(seq), "commitment": str(commitment)}:
+                    self.reworded += bool(self._recommitted.pop((seq, commitment), None))
 
     def _check(self, version: Version, entry: dict[str, Any]) -> None:
         self.versions += 1
@@ -190,7 +191,7 @@ class Inspection(ChainWalk):
             problem = f"was edited. It differs in: {', '.join(names)}"
             finding = _about(version, Damage.VERSION_CHANGED, problem)
             if names == ["text"]:
-                self._reworded[version.id, str(version.seq)] = version, finding
+                self._recommitted[version.seq, version.commitment] = finding
             else:
                 self.findings.append(finding)
         elif version.salt is None:

@@ -16,4 +16,6 @@ def unwatched(items: Iterable[T], label: str, total: int) -> Iterable[T]:
 
 def with_bar(items: Iterable[T], label: str, total: int) -> Iterator[T]:
     """Show a progress bar on standard error."""
-    yield from track(items, label, total, console=Console(stderr=True), refresh_per_second=4)
+    yield from track(
+        items, label, total, console=Console(stderr=True), refresh_per_second=4, disable=not total
+    )

@@ -88,7 +88,7 @@ class Mender:
         [version] = kind.versions(kind.history.filter(pk=last.pk))
         as_row = version._replace(state=kind.state(row))
         as_row = kind.with_text(as_row, row, last.history_change_reason, entry.commitment)
-        return as_row.commits_to(entry.commitment) and not as_row.differences(entry.document())
+        return as_row.commitment == entry.commitment and not as_row.differences(entry.document())
 
     def _put_back(self, kind: Kind, last: Any) -> bool:
         with suppress(IntegrityError), transaction.atomic():  # An inserted row may have taken its place.

@@ -47,8 +47,7 @@ def repair_store(
         story = [*checkup.findings, *done]
         checkup = settle(organization_id, Channel.COMMAND, examine(organization_id, watch))
         if not checkup.finding_count:
-            with tenant(organization_id):
-                checkpoints.make(organization_id)
+            checkpoints.make_if_sound(organization_id)
     return checkup, story
 
 

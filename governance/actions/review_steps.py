@@ -46,7 +46,7 @@ def set_sides(review: Review, sides: Sequence[Memory]) -> None:
 def begin(unit: Unit, review: Review, event: Event = Event.REVIEW_OPENED, reason: str = "") -> None:
     review.resolution, review.closed_at = Resolution.OPEN.value, None
     unit.record(event, review, reason=reason)
-    if disputes := _disputes(review):
+    if disputes := disputes_of(review):
         Dispute.objects.bulk_create(disputes, ignore_conflicts=True)
 
 
@@ -54,11 +54,11 @@ def end(unit: Unit, review: Review, resolution: Resolution, reason: str = "") ->
     review.resolution, review.closed_at = resolution.value, timezone.now()
     decided = resolution not in (Resolution.LAPSED, Resolution.AUTOMATIC)
     unit.record(Event.REVIEW_DECIDED if decided else Event.REVIEW_CLOSED, review, reason=reason)
-    if _disputes(review):
+    if disputes_of(review):
         Dispute.objects.filter(memory__in=review.mids, other__in=review.mids).delete()
 
 
-def _disputes(review: Review) -> list[Dispute]:
+def disputes_of(review: Review) -> list[Dispute]:
     mids = review.mids if review.kind == Kind.CONFLICT else []
     return [
         Dispute(organization_id=review.organization_id, memory_id=mid, other_id=other)

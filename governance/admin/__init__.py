@@ -1,3 +1,25 @@
-from governance.admin import access, closing, erasures, holds, reorganizations, reviews, reports, split, subjects
+from governance.admin import (
+    access,
+    closing,
+    erasures,
+    holds,
+    integrity,
+    reorganizations,
+    reports,
+    reviews,
+    split,
+    subjects,
+)
 
-__all__ = ["access", "closing", "erasures", "holds", "reorganizations", "reviews", "reports", "split", "subjects"]
+__all__ = [
+    "access",
+    "closing",
+    "erasures",
+    "holds",
+    "integrity",
+    "reorganizations",
+    "reports",
+    "reviews",
+    "split",
+    "subjects",
+]

@@ -18,6 +18,9 @@ from ledger.inspection import ChainWalk, contradicted, raw
 from ledger.models import Ledger
 from ledger.notes import Unproven, encode
 from ledger.signed import Checkpoint
+from ledger.tenancy import tenant
+
+ANY_SIZE = range(1 << 63)
 
 
 class Signed(NamedTuple):
@@ -68,10 +71,11 @@ class Evidence:
                 self.accepted |= accepted_in(note := path.read_bytes(), self.keys)
                 self.breaks.append(note)
 
-    def checkpoints(self, size: int | None = None) -> Iterator[Signed]:
+    def checkpoints(self, sizes: range = ANY_SIZE) -> Iterator[Signed]:
         """Newest first, with those that a recorded break has left behind."""
         for path in reversed(self._checkpoints):
-            if size is None or path.name.startswith(f"{size:012d}-"):
+            named = path.name.partition("-")[0]
+            if not named.isdecimal() or int(named) in sizes:
                 try:
                     yield Signed(Checkpoint.read(note := path.read_bytes(), self.keys), note)
                 except Unproven as error:
@@ -79,8 +83,8 @@ class Evidence:
                         Finding(Damage.NOTE, f"Checkpoint {path.name}: {error}", found=path.name)
                     )
 
-    def standing(self, size: int | None = None) -> Iterator[Signed]:
-        for each in self.checkpoints(size):
+    def standing(self, sizes: range = ANY_SIZE) -> Iterator[Signed]:
+        for each in self.checkpoints(sizes):
             if contradicted(each.checkpoint).fingerprint not in self.accepted:
                 yield each
 
@@ -117,9 +121,16 @@ def make(organization_id: str) -> Signed:
     return Signed(checkpoint, note)
 
 
+def make_if_sound(organization_id: str) -> Signed | None:
+    with suppress(Inconsistent), tenant(organization_id):
+        return make(organization_id)
+    return None
+
+
 def of_size(organization_id: str, size: int, field: str) -> Signed:
-    if found := next(Evidence(organization_id).standing(size), None):
-        return found
+    for found in Evidence(organization_id).standing(range(size, size + 1)):
+        if found.checkpoint.size == size:
+            return found
     raise NotFound("There is no checkpoint of this size. `checkpoints/` lists them.", field=field)
 
 

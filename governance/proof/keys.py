@@ -50,6 +50,13 @@ def signer(organization_id: str) -> Signer:
         return start_new_key(organization_id)
 
 
+def current(organization_id: str) -> Key | None:
+    """The present public key, or None if its private half is missing."""
+    with suppress(Unavailable):
+        return signer(organization_id).key
+    return None
+
+
 def stored_signer(organization_id: str) -> Signer | None:
     try:
         return Signer(signed.origin(organization_id), bytes.fromhex(_secret(organization_id).read_text()))

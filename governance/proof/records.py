@@ -12,11 +12,13 @@ from django.apps import apps
 from django.contrib.auth.models import Permission
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models.fields.json import KT
 
 from domains.models import Organization, Scope, User
 from domains.models.domains import BaseGrant
 from ledger import chain
-from ledger.history import Recorded
+from ledger.events import Event
+from ledger.history import Recorded, text_key
 from ledger.inspection import Link, Version
 from ledger.models import Entry
 from ledger.tenancy import tenant
@@ -80,7 +82,7 @@ class Kind:
         self.key = model._meta.pk.attname
         self.owner = self.key if model is Organization else "organization_id"
         self.fields = {field.attname: field for field in model.history.model.tracked_fields}
-        self.blank_text = {name: model._meta.get_field(name).get_default() for name in model.TEXT}  # type: ignore[union-attr]
+        self.blank_text = {text_key(name): self.fields[name].get_default() for name in model.TEXT}
 
     @classmethod
     def all(cls, organization_id: str) -> dict[str, "Kind"]:
@@ -123,19 +125,20 @@ class Kind:
 
     def with_text(self, version: Version, record: Recorded, reason: str, commitment: str | None) -> Version:
         text = record.ledger_text()
-        if not (version.salt or reason) and all(self._is_blank(name, text) for name in text):
+        if not (version.salt or reason) and text == self.blank_text:
             return version._replace(text=None)
         whole = shorter = version._replace(text=_canonical({**text, "reason": reason}))
-        # A later release may append a field to `TEXT`. Older versions have it blank, and never committed to it.
-        while not shorter.commits_to(commitment):
-            if not text or not self._is_blank(last := next(reversed(text)), text):
+        # A later release may append a field to `TEXT`. Older versions have it blank, and leave it out.
+        while (made := shorter.commitment) != commitment and (str(version.seq), made) not in self.recommitted:
+            if not text or text.popitem() not in self.blank_text.items():
                 return whole
-            del text[last]
             shorter = version._replace(text=_canonical({**text, "reason": reason}))
         return shorter
 
-    def _is_blank(self, name: str, text: dict[str, Any]) -> bool:
-        return not text[name] or text[name] == self.blank_text.get(name)
+    @cached_property
+    def recommitted(self) -> set[tuple[str, str]]:
+        removals = entries_of(self.organization_id).filter(event=Event.REASON_REMOVED)
+        return set(removals.values_list(KT("state__seq"), KT("state__commitment")))
 
     @cached_property
     def scopes(self) -> dict[int, Permission]:

@@ -44,7 +44,8 @@ _CHECKS = {
     """,
     "the passages are miscounted": """
         SELECT domain_id, 'shelf ' || id FROM memories_shelf LEFT JOIN (
-            SELECT shelf_id, count(*) FROM memories_passage WHERE organization_id = %(organization)s GROUP BY 1
+            SELECT shelf_id, count(*) FROM memories_passage WHERE organization_id = %(organization)s
+            GROUP BY shelf_id
         ) AS counted ON shelf_id = id
         WHERE organization_id = %(organization)s AND passage_count <> coalesce(count, 0)
     """,

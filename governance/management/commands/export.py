@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from domains.actors import Actor
+from domains.management.base import OperatorCommand
+from governance.actions.exports import write_export
+from governance.evidence import writing_whole
+from governance.management.organizations import add_organization_option, chosen_organization
+from ledger.progress import with_bar
+
+
+class Command(OperatorCommand):
+    help = (
+        "Write one organization's records, history, ledger and checkpoints to a signed zip. It holds "
+        "private memories too. The same state always gives the same bytes."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE.zip")
+        add_organization_option(parser)
+
+    def handle(self, *, file: Path, organization: str | None, **_: Any) -> None:
+        chosen = chosen_organization(organization)
+        if file.exists() and not file.is_file():
+            raise CommandError(f"{file} is not a file. Name the zip to write.")
+        try:
+            with writing_whole(file) as draft:
+                entries = write_export(Actor.operator(chosen), draft, with_bar)
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+        self.stdout.write(f"Exported {chosen.slug} to {file}, up to entry {entries:,}.")

@@ -31,6 +31,10 @@ class UnitHistory(HistoricalRecords):  # type: ignore[misc]
     def post_save(self, *args: Any, **kwargs: Any) -> None:
         pass
 
+    def _get_history_change_reason_field(self) -> "models.TextField[str, str]":
+        # The option for this gives all history models one field, whose `update` then goes to the wrong table.
+        return models.TextField(blank=True)
+
     def fields_included(self, model: type["Recorded"]) -> list[Any]:
         return [field for field in model._meta.fields if field.name not in model.UNRECORDED]
 
@@ -64,7 +68,6 @@ class Recorded(models.Model):
         inherit=True,
         bases=[Version],
         history_id_field=models.BigAutoField(),
-        history_change_reason_field=models.TextField(blank=True),
         user_db_constraint=False,
     )
 

@@ -1,4 +1,4 @@
-"""A restore is one transaction, journal included: nobody ever sees the backup's erased text or lost rights."""
+"""A restore is one transaction, journal included: nobody sees the backup's erased text or lost rights."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,7 +72,7 @@ def _run(statement: str, tables: list[str]) -> None:
 
 
 def _lock(tables: list[str]) -> None:
-    """Requests lock tables in any order. Giving way sooner than a deadlock is noticed lets none of them fail."""
+    """Requests lock tables in any order. If we give way before a deadlock is noticed, none of them fails."""
     for _ in range(LOCK_ATTEMPTS):
         try:
             with transaction.atomic():

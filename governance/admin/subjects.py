@@ -112,7 +112,7 @@ class Export(ActionPage):
     title, submit, icon = "Export", "Download", "download"
     explanation = (
         "One JSON file with every version of every shared memory about this person, withheld or not, and "
-        "who was given each. The download is recorded. It may name other people, so read it before passing it on."
+        "who was given each. The download is recorded. It may name others, so read it first."
     )
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:

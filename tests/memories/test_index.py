@@ -108,4 +108,4 @@ def test_the_index_equals_a_rebuild(world, monkeypatch, seed):
     for passage in Passage.objects.filter(organization_id=world.organization.pk).select_related("memory"):
         memory = passage.memory
         [fresh] = model.passages([embedding_text(memory.title, memory.content, passage.start, passage.stop)])
-        assert np.allclose(passage.embeddings.get().vector.to_numpy(), fresh, atol=1e-3)
+        assert np.allclose(passage.embeddings.get().vector, fresh, atol=1e-3)

@@ -21,7 +21,7 @@ REFUNDS, PARAPHRASE, CODE_WORD = "Refunds need the approval of the finance team.
 
 
 class Endpoint(BaseHTTPRequestHandler):
-    """OpenAI's embeddings API, with a model that adds up a random vector for each word."""
+    """OpenAI's embeddings API, with a model that adds up a random vector for each long word."""
 
     def do_POST(self):
         server, asked = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -36,7 +36,7 @@ class Endpoint(BaseHTTPRequestHandler):
         return self.wfile.write(json.dumps({"data": data[::-1]}).encode())
 
     def vector(self, text):
-        words = re.findall(r"\w+", text.lower().replace(CODE_WORD, "refunds"))
+        words = re.findall(r"\w{4,}", text.lower().replace(CODE_WORD, "refunds"))
         sources = (np.random.default_rng([self.server.weights, zlib.crc32(word.encode())]) for word in words)
         return sum(source.normal(size=self.server.dimension) for source in sources).tolist()
 

@@ -29,6 +29,9 @@ def limited(application: ASGIApp) -> ASGIApp:
             return await JSONResponse(refusal.body(), refusal.status)(scope, receive, send)
 
         headers["content-length"] = str(size)  # Django reads no chunked body without it.
+        if "*" in (kind := headers.get("content-type", "")):
+            # Django fails on an RFC 2231 parameter in an unknown encoding, before any view could refuse it.
+            headers["content-type"] = ";".join(part for part in kind.split(";") if "*" not in part)
         unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
 
         async def replay() -> Message:

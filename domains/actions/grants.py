@@ -8,6 +8,7 @@ from domains.access import Reach, reach_of
 from domains.actions.checks import locked, require_future
 from domains.actors import Actor
 from domains.models import Domain, Grant, Role, Scope, Team, TeamGrant, User
+from domains.models.revocable import live
 from ledger.events import Event
 from ledger.unit import unit_of_work
 
@@ -82,12 +83,21 @@ def _authorize(reach: Reach, grant: Grant | TeamGrant, scope: Scope, is_member: 
     for refused, what in (
         (domain.restricted, "add members to this restricted domain"),
         (is_member, "change a member's grant"),
-        (grant.revoked_at is not None, "re-admit someone who was revoked"),
+        (_readmits(reach, grant), "re-admit someone who was revoked"),
         (scope == Scope.STEWARD, "make someone a steward"),
         (grant.holder == reach.actor.user, "give you a grant of your own"),
     ):
         if refused:
             raise Forbidden(f"Only a steward of '{domain.slug}' can {what}. Ask one.")
+
+
+def _readmits(reach: Reach, grant: Grant | TeamGrant) -> bool:
+    """Whether the grant was revoked, or is for a team with a member whose own grant was."""
+    if grant.revoked_at or isinstance(grant, Grant):
+        return grant.revoked_at is not None
+    members = grant.group.memberships.filter(live(reach.now)).values("user")
+    revoked = Grant.objects.filter(content_object=grant.content_object_id, revoked_at__isnull=False)
+    return bool(revoked.filter(user__in=members).exists())
 
 
 def _within_own_time(

@@ -19,8 +19,8 @@ from memories.drafts import Draft, json_text
 from memories.models import Memory, Reason, Sharing, Status
 from memories.placeholders import is_placeholder
 
-# Besides its text, domain and scope, these make two saves the same.
-_COMPARED = ("knowledge_type_id", "authority", "tags", "references", "parent_id", "expires_at", "subject_id")
+# Besides its text, domain, scope and links, these make two saves the same.
+_COMPARED = ("knowledge_type_id", "authority", "tags", "references", "expires_at", "subject_id")
 
 
 def save_memory(actor: Actor, draft: Draft) -> Outcome:
@@ -122,7 +122,7 @@ def _same_as(reach: Reach, new: Memory) -> Memory | None:
         if (twin.domain_id, twin.scope) == (new.domain_id, new.scope) and twin.mid != new.supersedes_id
     ]
     for twin in twins:
-        if _as_asked(twin) == _as_asked(new):
+        if _as_asked(twin) == _as_asked(new) and _links_shown(reach, twin) == _links(new):
             return twin
     if twins:
         raise Conflict(
@@ -138,7 +138,18 @@ def _as_asked(memory: Memory) -> list[object]:
     others = (getattr(memory, name) for name in _COMPARED)
     # As text, because to Python 1 and true are equal.
     metadata = json.dumps(json.loads(memory.metadata), sort_keys=True)
-    return [occurred_at, memory.supersedes_id, metadata, *others]
+    return [occurred_at, metadata, *others]
+
+
+def _links(memory: Memory) -> list[str | None]:
+    return [memory.parent_id, memory.supersedes_id]
+
+
+def _links_shown(reach: Reach, memory: Memory) -> list[str | None]:
+    """A link that the caller may not follow must compare as none, or the answer would give it away."""
+    return [
+        mid if mid and access.readable(reach).filter(mid=mid).exists() else None for mid in _links(memory)
+    ]
 
 
 def _replaceable(reach: Reach, new: Memory, mid: str) -> Memory:

@@ -219,6 +219,16 @@ def test_links_to_hidden_memories_look_like_no_link(world):
     assert response.json()["updated_fields"] == []
 
 
+def test_a_duplicate_does_not_give_away_a_hidden_link(world):
+    hidden = world.writer.save("The price is 80.", domain="south")
+    mid = world.writer.save("The price is 90.", parent_mid=hidden, supersedes=hidden)
+    assert world.colleague.save("The price is 90.") == mid
+    guesses = [
+        world.colleague.post("save", **draft("The price is 90.", supersedes=m)) for m in (hidden, NO_SUCH_MID)
+    ]
+    assert as_seen(guesses[:1]) == as_seen(guesses[1:])
+
+
 def test_what_is_hidden_has_no_effect_on_scores(world):
     world.writer.save("The orchid rollout starts in May.")
     world.writer.save("The tulip rollout starts in June.")

@@ -16,9 +16,14 @@ from tests.cast import draft
 POSTED = ["init", "load", "search", "save", "update", "config", "memories/batch"]
 
 
-def test_every_endpoint_needs_a_token(world):
-    responses = [Client().post(f"/api/v1/{name}/", {}, "application/json") for name in POSTED]
-    responses += [Client().get(f"/api/v1/{name}/") for name in ("status", f"memories/{NO_SUCH_MID}/history")]
+def test_every_endpoint_in_the_schema_needs_a_token(world, client):
+    paths = client.get("/api/v1/schema/").json()["paths"]
+    responses = [
+        client.generic(method, re.sub(r"{\w+}", NO_SUCH_MID, path))
+        for path in paths
+        for method in paths[path]
+    ]
+    assert len(responses) > len(POSTED)
     responses.append(world.steward.admin.post("/api/v1/init/", {}, "application/json"))
     for response in responses:
         assert error(response) == (401, "unauthenticated", None)

@@ -53,6 +53,12 @@ def test_a_chunked_body_is_read_whole(http, committed_world):
     assert committed_world.writer.memory(mid)["content"] == content
 
 
+def test_odd_headers_and_parameters_do_no_harm(http):
+    for kind in ("application/json; charset=unknown", "text/plain; name*=unknown''%41", "*/*"):
+        assert http.post("/api/v1/init/", content=b"{}", headers={"Content-Type": kind}).status_code == 200
+    assert http.get("/api/v1/schema/?version=%00&lang=%00").json()["info"]["version"] == "1"
+
+
 def test_rest_and_mcp_share_one_rate_limit(http, settings, time_machine):
     time_machine.move_to("2100-01-01T00:00:00Z")
     settings.RATE_LIMIT = 2

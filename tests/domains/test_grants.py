@@ -43,6 +43,17 @@ def test_a_writer_only_adds_new_members_with_no_more_scope(world):
     assert scope_of(revoked, world.north) == READ
 
 
+def test_a_writer_does_not_readmit_someone_by_way_of_their_team(world):
+    team = create_team(world.operator, "Kite")
+    for domain in ("north", "south"):
+        give_grant(world.operator, world.outsider.user, domain, READ)
+    join_team(world.operator, team, world.outsider.user)
+    revoke_grant(world.steward.actor, world.outsider.user, "north")
+    with pytest.raises(Forbidden, match="re-admit"):
+        give_grant(world.writer.actor, team, "north", READ)
+    give_grant(world.writer.actor, team, "south", READ)
+
+
 def test_in_a_restricted_domain_only_stewards_add_members(world):
     change_domain(world.steward.actor, "north", restricted=True)
     writer = world.add("writer", north=WRITE, **{"global": WRITE})

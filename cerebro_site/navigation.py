@@ -6,12 +6,21 @@ from django.templatetags.static import static
 NAVIGATION: dict[str, list[tuple[str, str, str]]] = {
     "": [
         ("Home", "home", "index"),
+        ("Ask", "forum", "ask"),
+        ("Memories", "library_books", "memories_memory_changelist"),
         ("Reviews", "rule", "governance_review_changelist"),
     ],
     "Access": [
+        ("Domains", "folder", "domains_domain_changelist"),
+        ("People and agents", "person", "domains_user_changelist"),
+        ("Teams", "groups", "domains_team_changelist"),
+        ("Grants", "lock_open", "domains_grant_changelist"),
+        ("Roles", "badge", "domains_roleassignment_changelist"),
+        ("Tokens", "key", "domains_token_changelist"),
         ("Access review", "verified_user", "access"),
     ],
     "Compliance": [
+        ("Ledger", "receipt_long", "ledger"),
         ("Integrity", "shield_lock", "integrity"),
         ("Reports", "summarize", "reports"),
         ("Erasures", "ink_eraser", "governance_erasure_changelist"),
@@ -19,7 +28,10 @@ NAVIGATION: dict[str, list[tuple[str, str, str]]] = {
         ("Retention", "hourglass", "governance_retention_changelist"),
         ("Data subjects", "shield_person", "memories_subject_changelist"),
     ],
-    "Settings": [],
+    "Settings": [
+        ("Knowledge types", "category", "memories_knowledgetype_changelist"),
+        ("Organization", "settings", "organization"),
+    ],
 }
 
 UNFOLD = {

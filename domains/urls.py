@@ -1,7 +1,7 @@
 from django.urls import path
 
 from domains.admin import site
-from domains.admin.account import SignIn
+from domains.admin.screens.account import SignIn
 from domains.admin.sites import self_contained
 
 urlpatterns = [

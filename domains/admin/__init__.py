@@ -25,14 +25,14 @@ A form that calls an action. The decorator puts its button on any app's page, wi
             return "The domain is archived."
 
 `@list_button(Model, slug)` puts a button above a list. `@bulk_button(Model, slug)` acts on `self.rows`: the
-ticked rows, or all that match. `@page(route, name)` stands alone; `@page("", "index")` is the home page. Each
-takes a `Page` or an `ActionPage`. `@panel(Model, template)` adds a section to a row's page.
+ticked rows, or all that match. `@page(route, name)` stands alone. Each takes
+a `Page` or an `ActionPage`. `@panel(Model, template)` adds a section to a row's page.
 
 Templates extend admin/page.html or admin/action.html, with the classes listed in static/cerebro/admin.css.
 Inline scripts do not run. The sidebar is cerebro_site/navigation.py. Log what a page shows with `log_access`.
 """
 
-from domains.admin import account
+from domains.admin import screens
 from domains.admin.diffs import word_diff
 from domains.admin.filters import DomainFilter, Filter
 from domains.admin.forms import MomentField, ReasonForm, reason_field
@@ -51,7 +51,6 @@ __all__ = [
     "MomentField",
     "Page",
     "ReasonForm",
-    "account",
     "badge",
     "bulk_button",
     "link",
@@ -61,6 +60,7 @@ __all__ = [
     "reason_field",
     "register",
     "row_button",
+    "screens",
     "site",
     "url_of",
     "word_diff",

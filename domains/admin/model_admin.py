@@ -1,5 +1,6 @@
 """The read-only list of a model, and the page of one row."""
 
+from operator import itemgetter
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -69,7 +70,7 @@ class ModelAdmin(UnfoldModelAdmin):  # type: ignore[misc]
         offered = [
             (button, self.url(slug, *([row.pk] if row else [])))
             for slug, view in BUTTONS[self.model, place].items()
-            if (button := view(request=request, model_admin=self, row=row)).allowed()
+            if view.has_button and (button := view(request=request, model_admin=self, row=row)).allowed()
         ]
         return sorted(offered, key=lambda each: each[0].position)
 
@@ -148,7 +149,7 @@ class RowPage(Page):
             buttons=model_admin.buttons(request, "row", row),
             panels=[
                 render_to_string(template_name, {"row": row, **context}, request)
-                for template_name, make_context in PANELS[model_admin.model]
+                for _, template_name, make_context in sorted(PANELS[model_admin.model], key=itemgetter(0))
                 if (context := make_context(self.reach, row)) is not None
             ],
             **model_admin.row_context(request, row),

@@ -33,6 +33,8 @@ class Page(View):
     icon = ""
     danger = False
     position = 50
+    # False for a page that only links lead to.
+    has_button = True
 
     request: AdminRequest
     # Set for the page of a button: the list that it belongs to, and what it was pressed on.

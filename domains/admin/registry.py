@@ -14,7 +14,7 @@ Place = Literal["row", "list", "bulk"]
 PanelContext = Callable[[Reach, Any], dict[str, Any] | None]
 
 BUTTONS: dict[tuple[type[Model], Place], dict[str, Any]] = defaultdict(dict)
-PANELS: dict[type[Model], list[tuple[str, PanelContext]]] = defaultdict(list)
+PANELS: dict[type[Model], list[tuple[int, str, PanelContext]]] = defaultdict(list)
 
 
 def _noting(note: Callable[[Any], object]) -> Callable[[T], T]:
@@ -46,6 +46,6 @@ def bulk_button(model: type[Model], slug: str) -> Callable[[T], T]:
     return _noting(lambda view: BUTTONS[model, "bulk"].update({slug: view}))
 
 
-def panel(model: type[Model], template_name: str) -> Callable[[T], T]:
+def panel(model: type[Model], template_name: str, position: int = 50) -> Callable[[T], T]:
     """Decorates `(reach, row) -> context`. The template shows on the row's page unless that is None."""
-    return _noting(lambda context: PANELS[model].append((template_name, context)))
+    return _noting(lambda context: PANELS[model].append((position, template_name, context)))

@@ -56,7 +56,7 @@ class Site(UnfoldAdminSite):  # type: ignore[misc]
                 path(f"{model._meta.app_label}/{model._meta.model_name}/", include(model_admin.urls))
                 for model, model_admin in self._registry.items()
             ),
-            re_path(r"/$", self.admin_view(missing)),
+            re_path(r"^.+/$", self.admin_view(missing)),
         ]
 
     def admin_view(self, view: View, cacheable: bool = False) -> View:

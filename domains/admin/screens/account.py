@@ -13,7 +13,7 @@ from django.shortcuts import redirect
 from cerebro.errors import Refusal
 from domains.actions.users import set_own_password
 from domains.actors import Actor, acting
-from domains.admin.pages import ActionPage, Page
+from domains.admin.pages import ActionPage
 from domains.admin.registry import page
 from domains.admin.sites import site
 from domains.models import User
@@ -64,8 +64,3 @@ class ChangePassword(ActionPage):
         self.request.user = user = set_own_password(self.actor, data["new_password1"])
         update_session_auth_hash(self.request, user)
         return "Your password is changed."
-
-
-@page("", "index")
-class Home(Page):
-    title, template_name = "Home", "admin/page.html"

@@ -1,0 +1,204 @@
+from typing import Any
+
+from django import forms
+from django.contrib.admin import display
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+
+from domains.access import Reach, colleagues, grants_visible_to, reach_of, visible_domains
+from domains.actions.grants import give_grant, revoke_grant
+from domains.admin.filters import DomainFilter
+from domains.admin.forms import reason_field
+from domains.admin.markup import link, url_of
+from domains.admin.pages import ActionPage
+from domains.admin.registry import list_button, panel, register, row_button
+from domains.admin.screens.rights import Revoke, RightAdmin, StateFilter, expiry_field
+from domains.admin.screens.teams import memberships, teams
+from domains.models import Domain, Grant, Role, Scope, Team, TeamGrant, User
+from domains.models.revocable import live
+
+MEANINGS = {
+    Scope.READ_ONLY: "Read only: reads and searches",
+    Scope.READ_WRITE: "Read and write: also saves, corrects and retires",
+    Scope.STEWARD: "Steward: also decides reviews and manages members",
+}
+
+
+def grants(reach: Reach, model: Any) -> QuerySet[Any]:
+    holder = "user" if model is Grant else "group"
+    found: QuerySet[Any] = model.objects.filter(grants_visible_to(reach))
+    return found.select_related(holder, "content_object", "permission", "granted_by")
+
+
+def may_change(reach: Reach, domain_id: str) -> bool:
+    return reach.administers or reach.holds(Scope.STEWARD, domain_id)
+
+
+def may_revoke(reach: Reach, domain_id: str) -> bool:
+    return may_change(reach, domain_id) or Role.COMPLIANCE in reach.roles
+
+
+def admitting(reach: Reach) -> QuerySet[Domain]:
+    """The domains to which the caller can add members."""
+    managed = [pk for pk in reach.places if may_change(reach, pk)]
+    written = [pk for pk in reach.places if reach.holds(Scope.READ_WRITE, pk)]
+    return visible_domains(reach).filter(Q(pk__in=managed) | Q(pk__in=written, restricted=False))
+
+
+class GrantDomainFilter(DomainFilter):
+    field = "content_object"
+
+
+@register(Grant)
+@register(TeamGrant)
+class GrantAdmin(RightAdmin):
+    explanation = "Who may read or write in which domain. A change takes effect on their next request."
+    when_empty = "No grant is in force."
+    list_template = "domains/grant_list.html"
+    list_display = ["who", "domain", "access", "state", "ends"]
+    list_filter = [StateFilter, GrantDomainFilter]
+    search_help_text = "Search by name"
+
+    def visible(self, reach: Reach) -> QuerySet[Any]:
+        return grants(reach, self.model)
+
+    def get_search_fields(self, request: Any) -> list[str]:
+        return ["user__username", "user__full_name"] if self.model is Grant else ["group__name"]
+
+    def who(self, grant: Grant) -> str:
+        return str(grant.holder)
+
+    def domain(self, grant: Grant) -> str:
+        return link(grant.content_object)
+
+    @display(description="May")
+    def access(self, grant: Grant) -> str:
+        return str(grant.scope.label)
+
+    def facts(self, reach: Reach, row: Any) -> dict[str, Any]:
+        about = {"Who": link(row.holder), "Domain": self.domain(row), "May": MEANINGS[row.scope]}
+        return about | super().facts(reach, row) | {"Given by": link(row.granted_by), "Why": row.purpose}
+
+
+def _table(reach: Reach, own: Q | None, by_team: Q) -> list[tuple[Any, dict[str, str]]]:
+    """Live grants, each with the addresses of what the caller can do to it."""
+    found = [] if own is None else list(grants(reach, Grant).filter(live(reach.now), own))
+    found += grants(reach, TeamGrant).filter(live(reach.now), by_team)
+    found.sort(key=lambda grant: (grant.content_object.name.casefold(), str(grant.holder).casefold()))
+    rights = {"edit": may_change, "revoke": may_revoke}
+    return [
+        (
+            grant,
+            {
+                slug: url_of(grant, slug)
+                for slug, may in rights.items()
+                if may(reach, grant.content_object_id)
+            },
+        )
+        for grant in found
+    ]
+
+
+@panel(Domain, "domains/grants.html", position=10)
+def members_of(reach: Reach, domain: Domain) -> dict[str, Any]:
+    here = Q(content_object=domain)
+    may_add = admitting(reach).filter(pk=domain.pk).exists()
+    return {"grants": _table(reach, here, here), "of": "domain", "may_add": may_add}
+
+
+@panel(User, "domains/grants.html", position=10)
+@panel(Team, "domains/grants.html")
+def access_of(reach: Reach, holder: User | Team) -> dict[str, Any]:
+    if isinstance(holder, Team):
+        table = _table(reach, None, Q(group=holder))
+    else:
+        joined = memberships(reach).filter(user=holder).values("team")
+        table = _table(reach, Q(user=holder), Q(group__in=joined))
+    return {"grants": table, "of": "holder", "may_add": admitting(reach).exists()}
+
+
+class ScopeForm(forms.Form):
+    scope = forms.TypedChoiceField(
+        label="May",
+        choices=list(MEANINGS.items()),
+        coerce=Scope,
+        initial=Scope.READ_ONLY,
+        widget=forms.RadioSelect,
+    )
+    expires_at = expiry_field()
+    reason = reason_field(required=False)
+
+
+class GrantForm(ScopeForm):
+    field_order = ["holder", "domain"]
+
+    holder = forms.ChoiceField(label="Who")
+    domain: Any = forms.ModelChoiceField(None, empty_label="Choose a domain")
+
+
+class GrantPage(ActionPage):
+    def give(self, holder: User | Team, domain: Domain, data: dict[str, Any]) -> HttpResponse:
+        ends = {"expires_at": data["expires_at"], "clear_expiry": not data["expires_at"]}
+        grant = give_grant(self.actor, holder, domain.slug, data["scope"], reason=data["reason"], **ends)
+        return self.done(f"{grant}.", url_of(domain))
+
+
+@list_button(Grant, "add")
+@list_button(TeamGrant, "add")
+class GiveGrant(GrantPage):
+    title, icon, position, form_class = "Give access", "add", 0, GrantForm
+    explanation = "Nobody can give more access, or for longer, than they have themselves."
+
+    def allowed(self) -> bool:
+        return self.reach.administers or any(self.reach.holds(Scope.READ_WRITE, pk) for pk in self.reach.held)
+
+    def initial(self) -> dict[str, Any]:
+        return {name: self.request.GET.get(name) for name in ("holder", "domain")}
+
+    def prepare(self, form: Any) -> None:
+        users = colleagues(self.reach).filter(is_active=True).order_by("username")
+        kinds: dict[str, list[Any]] = {
+            "People": [user for user in users if not user.is_agent],
+            "Agents": [user for user in users if user.is_agent],
+            "Teams": list(teams(self.reach)),
+        }
+        self.holders = {holder.pk: holder for holders in kinds.values() for holder in holders}
+        groups = [(kind, [(each.pk, str(each)) for each in some]) for kind, some in kinds.items() if some]
+        form.fields["holder"].choices = [("", "Choose a person, agent or team"), *groups]
+        form.fields["domain"].queryset = admitting(self.reach).order_by("name")
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        return self.give(self.holders[data["holder"]], data["domain"], data)
+
+
+@row_button(Grant, "edit")
+@row_button(TeamGrant, "edit")
+class ChangeGrant(GrantPage):
+    title, icon, position, form_class, submit = "Change", "edit", 20, ScopeForm, "Save"
+
+    def allowed(self) -> bool:
+        return self.row.is_live and may_change(self.reach, self.row.content_object_id)
+
+    def initial(self) -> dict[str, Any]:
+        return {"scope": self.row.scope, "expires_at": self.row.expires_at, "reason": self.row.purpose}
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        return self.give(self.row.holder, self.row.content_object, data)
+
+
+@row_button(Grant, "revoke")
+@row_button(TeamGrant, "revoke")
+class RevokeGrant(Revoke):
+    explanation = "Access that they have in another way, through a team or a role, stays."
+
+    def allowed(self) -> bool:
+        return super().allowed() and may_revoke(self.reach, self.row.content_object_id)
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        domain = self.row.content_object
+        revoke_grant(self.actor, self.row.holder, domain.slug, **data)
+        # It may have been their own way in.
+        url = (
+            url_of(domain) if domain.pk in reach_of(self.actor).places else self.model_admin.url("changelist")
+        )
+        return self.done(f"{self.row.holder}'s grant in {domain} is revoked.", url)

@@ -1,0 +1,88 @@
+from typing import Any
+
+from django import forms
+from django.contrib.admin import display
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+
+from domains.access import Reach, colleagues
+from domains.actions.tokens import issue_token, revoke_token
+from domains.admin.markup import link, url_of
+from domains.admin.pages import ActionPage
+from domains.admin.registry import list_button, panel, register, row_button
+from domains.admin.screens.rights import Revoke, RightAdmin, StateFilter, expiry_field
+from domains.models import Token, User
+from domains.models.revocable import live
+
+
+def tokens(reach: Reach) -> QuerySet[Token]:
+    whose = Q(organization=reach.organization_id) if reach.administers else Q(user=reach.user_id)
+    return Token.objects.filter(whose).select_related("user")
+
+
+def holders(reach: Reach) -> QuerySet[User]:
+    """For whom the caller can issue a token."""
+    agents = Q(is_agent=True, is_active=True) if reach.administers else Q()
+    return colleagues(reach).filter(Q(pk=reach.user_id) | agents).order_by("username")
+
+
+@register(Token)
+class TokenAdmin(RightAdmin):
+    explanation = "A token lets a program act as its holder, over REST or MCP."
+    when_empty = "No token is in force."
+    list_display = ["used_for", "holder", "state", "created_at", "ends"]
+    list_filter = [StateFilter]
+    search_fields = ["label", "user__username"]
+    search_help_text = "Search by holder or use"
+
+    def visible(self, reach: Reach) -> QuerySet[Token]:
+        return tokens(reach)
+
+    @display(description="Used for")
+    def used_for(self, token: Token) -> str:
+        return token.label or token.pk
+
+    def holder(self, token: Token) -> str:
+        return link(token.user)
+
+    def facts(self, reach: Reach, row: Any) -> dict[str, Any]:
+        return {"Holder": link(row.user), "Used for": row.label} | super().facts(reach, row)
+
+
+@panel(User, "domains/tokens.html")
+def tokens_of(reach: Reach, user: User) -> dict[str, Any] | None:
+    if not (reach.administers or user.pk == reach.user_id):
+        return None
+    held = tokens(reach).filter(live(reach.now), user=user).order_by("-created_at")
+    return {"tokens": held, "may_add": holders(reach).filter(pk=user.pk).exists()}
+
+
+class TokenForm(forms.Form):
+    user: Any = forms.ModelChoiceField(None, label="Holder", empty_label=None)
+    label = forms.CharField(label="Used for", max_length=200, help_text="So that you know which to revoke.")
+    expires_at = expiry_field()
+
+
+@list_button(Token, "add")
+class IssueToken(ActionPage):
+    title, icon, position, form_class = "Issue a token", "add", 0, TokenForm
+    explanation = "People issue their own tokens. Administrators issue those of agents."
+
+    def initial(self) -> dict[str, Any]:
+        return {"user": self.request.GET.get("user", self.reach.user_id)}
+
+    def prepare(self, form: Any) -> None:
+        form.fields["user"].queryset = holders(self.reach)
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        # In this reply alone. A message or a redirect would put the secret in a cookie or a log.
+        token, secret = issue_token(self.actor, **data)
+        advice = f"Copy {token.user}'s token now. Cerebro does not keep it, and cannot show it again."
+        return self.render("domains/secret.html", secret=secret, advice=advice, then=url_of(token.user))
+
+
+@row_button(Token, "revoke")
+class RevokeToken(Revoke):
+    def perform(self, data: dict[str, Any]) -> str:
+        revoke_token(self.actor, self.row, **data)
+        return "The token is revoked."

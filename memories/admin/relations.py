@@ -1,0 +1,74 @@
+"""What surrounds a memory: the memories linked to it, and those who were given it."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Max, OuterRef, QuerySet, Subquery
+
+from domains.access import Reach, colleagues
+from domains.models import Role, Scope
+from ledger.models import Access
+from memories import access
+from memories.models import Authority, Dispute, Memory
+
+LISTED = 20
+LATELY = timedelta(days=30)
+
+
+def named(memories: QuerySet[Memory]) -> QuerySet[Memory]:
+    """Enough of each for a link, a badge and the access log."""
+    return memories.only("title", "version", "authority", "status", "status_reason", "expires_at")
+
+
+def lineage(reach: Reach, memory: Memory) -> list[tuple[str, Memory]]:
+    """The linked memories that the caller may read, each after the words for its link."""
+    replaces = "Replaces" if memory.supersedes_version is None else "Would replace"
+    links = {
+        "Part of": memory.parent_id,
+        replaces: memory.supersedes_id,
+        "Replaced by": memory.superseded_by_id,
+    }
+    found = named(access.readable(reach)).in_bulk([mid for mid in links.values() if mid])
+    children = named(access.readable(reach)).filter(parent=memory).order_by("mid")[:LISTED]
+    return [
+        *((words, found[mid]) for words, mid in links.items() if mid in found),
+        *(("Has the part", child) for child in children),
+    ]
+
+
+def disputes(reach: Reach, memories: Iterable[Memory]) -> dict[str, list[Memory]]:
+    """For each mid, the current memories that contradict it, the higher authority first."""
+    found: dict[str, list[Memory]] = {memory.mid: [] for memory in memories}
+    pairs = list(Dispute.objects.filter(memory__in=list(found)).values_list("memory", "other"))
+    others = named(access.current(reach)).in_bulk([other for _, other in pairs])
+    for mid, other in pairs:
+        if other in others:
+            found[mid].append(others[other])
+    return {mid: sorted(each, key=lambda o: Authority(o.authority).rank) for mid, each in found.items()}
+
+
+def sees_readers(reach: Reach, memory: Memory) -> bool:
+    """Those who can withdraw it need to know whom to tell, and auditors ask."""
+    writes = reach.governs(memory.domain_id) or reach.holds(Scope.READ_WRITE, memory.domain_id)
+    return writes or Role.AUDITOR in reach.roles
+
+
+def last_readers(reach: Reach, memory: Memory) -> QuerySet[Any]:
+    """One look-up for each colleague, since a global rule is given out with every request."""
+    given = Access.objects.filter(subject=memory.mid, user_id=OuterRef("pk"), with_content=True)
+    last = given.order_by("-id")[:1]
+    readers: QuerySet[Any] = colleagues(reach).annotate(
+        given_at=Subquery(last.values("at")), given_version=Subquery(last.values("version"))
+    )
+    return readers.filter(given_at__isnull=False).order_by("-given_at")[:LISTED]
+
+
+def recent_readers(reach: Reach, mids: list[str]) -> list[Any]:
+    """The others who were lately given any of these, each with `given_at`, the latest first."""
+    given = Access.objects.filter(subject__in=mids, with_content=True, at__gt=reach.now - LATELY)
+    times = dict(given.exclude(user_id=reach.user_id).values_list("user_id").annotate(Max("at")))
+    readers: list[Any] = list(colleagues(reach).filter(pk__in=times))
+    for reader in readers:
+        reader.given_at = times[reader.pk]
+    return sorted(readers, key=lambda reader: reader.given_at, reverse=True)

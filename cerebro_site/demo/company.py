@@ -16,10 +16,12 @@ from domains.actions.teams import create_team, join_team
 from domains.actions.users import add_user
 from domains.actors import Actor
 from domains.models import GLOBAL, Role, Scope
+from governance.tasks import screening
 from ledger import followers
 from ledger.events import Channel
 from memories.actions.save import save_memory
 from memories.drafts import Draft
+from memories.search import embedding
 
 SLUG, NAME = "demo", "Quillhaven Freight (an invented company)"
 VISITOR, AGENT = "maren", "support-agent"
@@ -64,15 +66,10 @@ class Company:
         return save_memory(self.actor(author), Draft.parse(payload | fields)).memory.mid
 
     def catch_up(self) -> None:
-        """Do what the worker would, until it has nothing left that it can do."""
+        """Screen what was saved, as the worker would have on that day."""
         followers.create_cursors()
-        before = None
-        while (
-            lagging := [each for each in followers.lagging() if each[1] == self.organization.pk]
-        ) != before:
-            before = lagging
-            for name, organization_id, _ in lagging:
-                followers.catch_up(name, organization_id)
+        for follower in (embedding.FOLLOWER, screening.FOLLOWER):
+            followers.catch_up(follower.name, self.organization.pk)
 
 
 @contextmanager

@@ -48,7 +48,6 @@ def _invent() -> None:
                 events[day](company)
             company.catch_up()
     flag_stale()
-    company.catch_up()
     count_activity()
 
 

@@ -139,7 +139,7 @@ def _require_open(review: Review) -> None:
 def _stands(actor: Actor, review: Review, sides: Sequence[Memory]) -> bool:
     """Whether the finding is still true, which the worker may not have checked yet."""
     return (
-        review.texts == {side.mid: side.text_version for side in sides}
+        review.texts == review_steps.texts_of(sides)
         and review_steps.venue(Cause(review.cause), sides, review_steps.global_id(actor)) == review.domain_id
     )
 

@@ -45,7 +45,10 @@ class _Docket:
         self.changed: dict[str, Review] = {}
         self.known: dict[str, list[Review]] = defaultdict(list)
         mids = {side.mid for case in cases for side in case.sides}
-        for review in review_steps.about(mids, OPEN | DISMISSED):
+        reviews = review_steps.about(mids, OPEN | DISMISSED)
+        if anchors := {review.mids[0] for review in reviews if len(review.mids) >= MOST_COPIES}:
+            reviews = review_steps.about(mids | anchors, OPEN | DISMISSED)
+        for review in reviews:
             for mid in review.mids:
                 self.known[mid].append(review)
 
@@ -61,12 +64,12 @@ class _Docket:
             spans=list(case.spans),
             cosine=case.cosine,
         )
-        review_steps.set_sides(review, case.sides)
+        review.texts = review_steps.texts_of(case.sides)
         if case.only_value_changed and domain_id in self.automatic and self._replace(*case.sides):
             review_steps.end(self.unit, review, Resolution.AUTOMATIC)
             return
         if review.kind == Kind.DUPLICATE:
-            review = self._grouped(review)
+            review = self._group(review)
         self.changed[review.pk] = review
         for mid in review.mids:
             if review not in self.known[mid]:
@@ -84,7 +87,7 @@ class _Docket:
 
     def _is_known(self, case: Case) -> bool:
         """Whether these very texts are under review, or were judged before."""
-        texts = {side.mid: side.text_version for side in case.sides}
+        texts = review_steps.texts_of(case.sides)
         for review in self.known[case.sides[-1].mid]:
             if review.resolution == Resolution.LAPSED:
                 continue
@@ -95,23 +98,28 @@ class _Docket:
                 return True
         return False
 
-    def _grouped(self, review: Review) -> Review:
+    def _group(self, review: Review) -> Review:
         """Fold `review`, and the groups that it links, into the oldest of them."""
-        groups = {
-            group.pk: group
-            for mid in review.mids
-            for group in self.known[mid]
-            if group.is_open
-            and (group.cause, group.domain_id) == (review.cause, review.domain_id)
-            and len(group.mids) < MOST_COPIES
-        }
-        first, *others = [*sorted(groups.values(), key=lambda group: group.opened_at), review]
+        texts = {}
+        for mid, text_version in review.texts.items():
+            # A full group takes no more, and its first side stands for it in the next.
+            full = next((g for g in self._groups(mid, review) if len(g.mids) >= MOST_COPIES), None)
+            texts |= {full.mids[0]: full.text_versions[0]} if full else {mid: text_version}
+        linked = {g for mid in texts for g in self._groups(mid, review) if len(g.mids) < MOST_COPIES}
+        if len(texts) < len(review.mids):  # Both sides were in full groups that are linked already.
+            review.resolution = Resolution.LAPSED.value
+            return review
+        review.texts = texts
+        first, *others = [*sorted(linked, key=lambda group: (group.opened_at, group.pk)), review]
         for other in others:
-            texts = first.texts | other.texts
-            first.mids, first.text_versions = list(texts), list(texts.values())
+            first.texts |= other.texts
             other.resolution = Resolution.LAPSED.value
             self.changed[other.pk] = other
         return first
+
+    def _groups(self, mid: str, like: Review) -> list[Review]:
+        alike = (like.cause, like.domain_id)
+        return [each for each in self.known[mid] if each.is_open and (each.cause, each.domain_id) == alike]
 
     def _replace(self, old: Memory, new: Memory) -> bool:
         """Supersede `old` if nothing speaks against it."""

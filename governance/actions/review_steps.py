@@ -39,8 +39,8 @@ def venue(cause: Cause, sides: Sequence[Memory], global_id: str) -> str | None:
     return None if len(domains) > 1 else next(iter(domains), global_id)
 
 
-def set_sides(review: Review, sides: Sequence[Memory]) -> None:
-    review.mids, review.text_versions = [side.mid for side in sides], [side.text_version for side in sides]
+def texts_of(sides: Sequence[Memory]) -> dict[str, int]:
+    return {side.mid: side.text_version for side in sides}
 
 
 def begin(unit: Unit, review: Review, event: Event = Event.REVIEW_OPENED, reason: str = "") -> None:
@@ -89,7 +89,7 @@ def tidy(unit: Unit, actor: Actor, mids: Iterable[str]) -> None:
         if domain_id is None or (cause == Cause.OVERDUE and domain_id != review.domain_id):
             end(unit, review, Resolution.LAPSED)
             continue
-        set_sides(review, sides)
+        review.texts = texts_of(sides)
         if domain_id != review.domain_id:
             review.domain_id, review.assignee, review.announced = domain_id, None, False
         if review.recorded_values() != before:

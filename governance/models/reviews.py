@@ -114,6 +114,10 @@ class Review(Owned):
     def texts(self) -> dict[str, int]:
         return dict(zip(self.mids, self.text_versions, strict=True))
 
+    @texts.setter
+    def texts(self, texts: dict[str, int]) -> None:
+        self.mids, self.text_versions = list(texts), list(texts.values())
+
 
 class ReviewSettings(Owned):
     """How one domain is reviewed. A domain without a row has the defaults."""

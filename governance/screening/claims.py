@@ -58,7 +58,7 @@ class Claim:
         position = self._opening
         for value in self.values:
             tokens += self._words_between(position, value.start, first=not tokens)
-            tokens.append(Token("value", value.kind, False, False, value.start, value.end))
+            tokens.append(Token("value", f"<{value.kind}>", False, False, value.start, value.end))
             position = value.end
         return [*tokens, *self._words_between(position, len(self.text), first=not tokens)]
 

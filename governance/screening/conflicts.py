@@ -80,6 +80,7 @@ def _denies_an_aside(claim: Claim, own: set[str]) -> bool:
 
 def _opposes_subjects(x: Claim, y: Claim) -> bool:
     """True of "External users sign in with SSO" and "Internal users sign in with SSO"."""
-    first = x.tokens[1] if x.tokens[0].key in english.ARTICLES and len(x.tokens) > 1 else x.tokens[0]
-    is_adjective = first.role == "word" and any(token.role == "word" for token in x.after(first.end)[:1])
-    return is_adjective and first in reversals(x, y) and first.key not in english.COMMANDS
+    opening = [token for token in x.tokens if token.key not in english.ARTICLES][:2]
+    if [token.role for token in opening] != ["word", "word"]:
+        return False
+    return opening[0] in reversals(x, y) and opening[0].key not in english.COMMANDS

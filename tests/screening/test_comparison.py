@@ -92,6 +92,7 @@ def test_duplicates(a, b, cosine):
         ("Is the limit 5 days?", "Is the limit 6 days?"),
         ("Date: 2027-01-04\nWe chose Lyon.", "Date: 2027-02-09\nPrices go up."),
         (f"{FILLER}It takes an hour.", "Boil the water. It takes 5 minutes."),
+        ("Leave at 9:30.", "Leave at times."),
         ("✓", "✗"),
     ],
 )
@@ -178,74 +179,10 @@ def test_what_may_be_two_facts_is_left_to_a_person(a, b):
         assert (finding.kind, finding.only_value_changed) == ("conflict", False)
 
 
-WORDS = st.sampled_from(
-    [
-        "the",
-        "a",
-        "is",
-        "not",
-        "by",
-        "for",
-        "of",
-        "on",
-        "off",
-        "and",
-        "over",
-        "Kite",
-        "Ana",
-        "owns",
-        "limit",
-        "allowed",
-        "İ",
-        "期限",
-        "0",
-        "1",
-        "2.5",
-        "30",
-        "2027",
-        "1,000",
-        "-5",
-        "v1.2",
-        "$",
-        "%",
-        "k",
-        "one",
-        "half",
-        "third",
-        "quarter",
-        "hundred",
-        "days",
-        "month",
-        "every",
-        "times",
-        "twice",
-        "per",
-        "net",
-        "May",
-        "3rd",
-        "Q1",
-        "FY27",
-        "9:30",
-        "pm",
-        "kg",
-        "1/2/2027",
-        "#",
-        "-",
-        ">",
-        "|",
-        "```",
-        ":",
-        ",",
-        ".",
-        "?",
-        "(",
-        "[x]",
-        "{{a}}",
-        "—",
-        "Supersedes",
-    ]
-    + ["\n", "\n\n"]
-)
+VOCABULARY = """the a is not by for of on off and over Kite Ana owns limit allowed time İ 期限 0 1 2.5 30 2027 -5
+1,000 v1.2 $ % k one half third quarter hundred days month every times twice per net May 3rd Q1 FY27 9:30 pm
+kg 1/2/2027 # - > | ``` : , . ? ( [x] {{a}} — Supersedes"""
+WORDS = st.sampled_from([*VOCABULARY.split(), "\n", "\n\n"])
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)

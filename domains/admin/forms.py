@@ -24,6 +24,10 @@ class MomentField(forms.DateTimeField):
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        """The picker has no seconds."""
+        return super().has_changed(initial and initial.replace(second=0, microsecond=0), data)
+
     def validate(self, value: Any) -> None:
         super().validate(value)
         # At the calendar's ends, a change of zone overflows.

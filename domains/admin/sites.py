@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
+from django.contrib.auth.middleware import get_user
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, include, path, re_path, resolve, reverse
@@ -13,6 +14,7 @@ from unfold.sites import UnfoldAdminSite
 from cerebro.errors import Invalid, NotFound, Refusal
 from domains.access import reach_of
 from domains.actors import Actor, acting
+from domains.models import User
 
 View = Callable[..., HttpResponseBase]
 
@@ -62,7 +64,7 @@ class Site(UnfoldAdminSite):  # type: ignore[misc]
     def admin_view(self, view: View, cacheable: bool = False) -> View:
         @wraps(view)
         def serve(request: Any, *args: Any, **kwargs: Any) -> HttpResponseBase:
-            actor = Actor.signed_in(request.user)
+            actor = Actor.signed_in(cast(User, get_user(request)))  # request.user is only a proxy.
             with acting(actor):
                 request.reach = reach_of(actor)
                 try:

@@ -9,6 +9,7 @@ from django.contrib.auth.views import INTERNAL_RESET_SESSION_TOKEN, PasswordRese
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.http import urlsafe_base64_decode
 
 from cerebro.errors import Refusal
 from domains.actions.users import set_own_password
@@ -31,9 +32,12 @@ class SignIn(PasswordResetConfirmView):
 
     def get_user(self, uidb64: str) -> User | None:
         """Locked, so that of two people who race with one link, the second finds it used."""
-        user = super().get_user(uidb64)
         people = User.objects.filter(is_active=True, is_agent=False)
-        return people.select_for_update(no_key=True).filter(pk=user.pk).first() if user else None
+        try:
+            pk = urlsafe_base64_decode(uidb64).decode()
+        except ValueError:
+            return None
+        return people.select_for_update(no_key=True).filter(pk=pk).first() if pk.isprintable() else None
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return {**site.each_context(self.request), **super().get_context_data(**kwargs)}

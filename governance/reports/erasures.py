@@ -82,7 +82,7 @@ class Erasures(Report):
         }
 
     def _steps(self, model: Any, **more: Any) -> QuerySet[Any]:
-        """One on an author or a subject bears on every domain. One that lists only private memory is hidden."""
+        """A step on an author or subject bears on every domain. One on private memory alone is hidden."""
         is_listed = is_among("mid", "mids")
         shared = Memory.objects.filter(is_listed, self.in_domains(), scope=Sharing.SHARED)
         listed = access.readable(self.reach).filter(is_listed, self.in_domains()).order_by("mid")

@@ -58,8 +58,10 @@ def csv_lines(data):
 
 
 def sheets(data):
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names
+    }
 
 
 class Table(HTMLParser):

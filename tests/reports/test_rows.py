@@ -72,7 +72,7 @@ def test_access_on_a_date(story):
         ("north", "administrator", "person", "administrator", "role", *at_first),
         ("north", "auditor", "person", "auditor", "role", *at_first),
         ("north", "compliance", "person", "compliance", "role", *at_first),
-        ("north", "north-auditor", "person", "auditor", "role", "", "", "the operator", on(1), "Spring audit"),
+        ("north", "north-auditor", "person", "auditor", "role", *at_first[:-1], "Spring audit"),
         ("north", "reader", "person", "read_write", "own grant", "", "", "steward", on(6), "Promoted"),
         ("north", "steward", "person", "steward", "own grant", *at_first),
         ("north", "writer", "agent", "read_write", "own grant", *at_first),

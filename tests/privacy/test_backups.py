@@ -23,7 +23,7 @@ def succeed(installation, *arguments, **variables):
 
 @pytest.fixture(scope="module")
 def site():
-    """A running installation with a backup. Since then a memory was erased, one saved, and a grant revoked."""
+    """A running installation and its backup, since which came an erasure, a revocation and a save."""
     with new_installation() as cerebro:
         cerebro.start()
         awkward = "Tabs\tand \\N, a line\r\n\\.\nand ünïcödé stay as they are."
@@ -55,7 +55,7 @@ def outside_url(committed_world):
     name, server = f"restored_{secrets.token_hex(4)}", connection.settings_dict
     connection.cursor().execute(f"CREATE DATABASE {name}")
     user, password, host = (quote(server[key], safe="") for key in ("USER", "PASSWORD", "HOST"))
-    yield f"postgresql://{user}:{password}@{host}:{server['PORT']}/{name}"
+    yield f"postgresql://{user}:{password}@/{name}?host={host}&port={server['PORT'] or 5432}"
     connection.cursor().execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 

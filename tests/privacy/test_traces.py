@@ -13,6 +13,7 @@ from django_q.models import Task
 from cerebro_site.postgres.binaries import program
 from governance.models import Review
 from governance.privacy import journal
+from ledger import verify
 from memories.actions.decide import reject_memory, retire_memories
 from memories.models import Dispute, Embedding, Memory, Passage, Postings
 from memories.search.postings import key_of
@@ -34,7 +35,7 @@ def decide(world, decision, reason, **more):
     )
 
 
-def test_a_memory_that_was_edited_searched_reviewed_and_superseded(committed_world, tmp_path, caplog, capsys):
+def test_a_memory_that_was_edited_searched_reviewed_and_superseded(committed_world, tmp_path, caplog):
     world, word = committed_world, rare_word()
     caplog.set_level("DEBUG")
     mid = world.writer.save(
@@ -67,7 +68,7 @@ def test_a_memory_that_was_edited_searched_reviewed_and_superseded(committed_wor
         assert not [trace for trace in (word, *hashes, *salts) if trace in place]
     assert world.writer.memory(successor)["content"] == "There is no code word."
     assert findings(world) == []
-    call_command("verify", export)
+    verify.main([str(export)])
 
 
 def test_the_index_forgets_its_terms_and_vectors(world):

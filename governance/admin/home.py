@@ -11,8 +11,10 @@ from django.utils import timezone
 from domains.access import Reach
 from domains.admin import Page, page
 from domains.admin.changelist import COUNTED
+from domains.models import Role
 from governance.admin.reviews.deciding import TONES
-from governance.models import Activity, Kind, Resolution
+from governance.models import Activity, Erasure, Kind, Resolution
+from governance.privacy.access import erasures
 from governance.reviews import access as reviews
 from governance.stewardship.risks import risky_domains
 from ledger.access_log import log_access
@@ -80,7 +82,9 @@ class Home(Page):
         automatic = reviews.decidable(reach).filter(
             resolution=Resolution.AUTOMATIC, closed_at__gt=reach.now - UNDOABLE
         )
+        requested = erasures(reach).filter(stage=Erasure.Stage.REQUESTED)
         return {
+            "erasures": Role.COMPLIANCE in reach.roles and requested[:COUNTED].count(),
             "piles": _piles(reach) if reach.governed_ids else [],
             "assigned": reviews.waiting(reach).filter(assignee=reach.user_id).order_by()[:COUNTED].count(),
             "automatic": automatic[:COUNTED].count(),

@@ -3,16 +3,14 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from math import isnan
-
-from django.conf import settings
 
 from domains.access import reach_of
 from domains.actors import Actor
 from governance.models import Cause
+from governance.reviews import deep
 from governance.reviews.neighbours import neighbours
-from governance.screening import Entailment, Text, compare, is_saved_answer, phantom_reason, superseded_mids
+from governance.screening import Text, compare, is_saved_answer, phantom_reason, superseded_mids
 from ledger import sql
 from ledger.events import Channel
 from memories import access
@@ -86,14 +84,19 @@ def in_company(memories: Sequence[Memory]) -> Iterator[Case]:
                 if mid in known and pair not in compared:
                     compared.add(pair)
                     old, new = sorted((known[mid], memory), key=lambda side: (side.created_at, side.mid))
-                    if case := _between(old, new, texts, cosine):
-                        yield case
+                    try:
+                        case = _between(old, new, texts, cosine)
+                    except Exception:
+                        # One odd text must not keep every later memory from being screened.
+                        logger.exception("Could not compare %s with %s.", old.mid, new.mid)
+                    else:
+                        yield from filter(None, [case])
 
 
 def _between(old: Memory, new: Memory, texts: dict[str, Text], cosine: float) -> Case | None:
     if old.subject_id and new.subject_id and old.subject_id != new.subject_id:
         return None
-    finding = compare(texts[old.mid], texts[new.mid], cosine, _entailment())
+    finding = compare(texts[old.mid], texts[new.mid], cosine, deep.entailment())
     if finding is None:
         return None
     # A saved answer has a review already. Its source, not each copy, answers for what it says.
@@ -105,14 +108,3 @@ def _between(old: Memory, new: Memory, texts: dict[str, Text], cosine: float) ->
         return Case(Cause.COPIES, [old, new], cosine=known_cosine)
     spans = [finding.span_a, finding.span_b]
     return Case(Cause.DISAGREEMENT, [old, new], spans, known_cosine, finding.only_value_changed)
-
-
-@cache
-def _entailment() -> Entailment | None:
-    if not settings.DEEP:
-        return None
-    try:
-        return Entailment(settings.MODEL_FOLDER, download=False)
-    except (ImportError, OSError) as error:
-        logger.warning("Screening without the entailment model. %s", error)
-        return None

@@ -24,7 +24,7 @@ def test_a_steward_clears_the_queue(committed_world, browse):
     expect(page.get_by_role("status")).to_contain_text("Here is the next review")
     page.get_by_role("link", name="Merge them instead").click()
     page.get_by_label("Title").fill("Releases")
-    page.get_by_label("Content").fill("On Fridays, only fixes are released.\nAsk first.")
+    page.get_by_label("Content", exact=True).fill("On Fridays, only fixes are released.\nAsk first.")
     page.get_by_label("Reason").fill("Each was half right.")
     page.get_by_role("button", name="Merge").click()
     expect(page.get_by_role("status")).to_contain_text("That was the last one")

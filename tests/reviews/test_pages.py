@@ -24,9 +24,9 @@ SCRIPT = "<script>alert(1)</script>"
 
 
 def test_a_review_shows_both_sides_with_what_differs_and_logs_it(world):
-    filler = "Vans leave the yard at dawn. " * 20
-    old = world.writer.save(f"{filler}{FORTNIGHT}", authority="team")
-    new = world.steward.save(f"{MONTH} Drivers carry a scanner.")
+    filler = "A refund goes back to the card that paid. " * 10
+    old = world.writer.save(f"{filler}{FORTNIGHT}", title="Refunds", authority="team")
+    new = world.steward.save(f"{MONTH} Drivers carry a scanner.", title="Refunds")
     world.reader.memory(old)
     page = world.steward.admin.get(f"{QUEUE}{the_review(world).pk}/").text
 

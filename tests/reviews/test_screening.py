@@ -243,3 +243,12 @@ def test_a_batch_takes_as_many_queries_as_one_memory(world, django_assert_max_nu
 
     with django_assert_max_num_queries(18):
         assert screening.FOLLOWER.handle(entries) == len(entries)
+
+
+def test_a_comparison_that_fails_holds_up_nothing(world, monkeypatch, caplog):
+    monkeypatch.setattr("governance.reviews.detection.compare", lambda *_: 1 / 0)
+    old, new = conflict(world)
+    placeholder = world.writer.save("TBD")
+
+    assert findings(world) == [("phantom", [placeholder])]
+    assert f"Could not compare {old} with {new}." in caplog.text

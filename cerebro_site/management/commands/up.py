@@ -14,6 +14,7 @@ from cerebro_site.locks import opened, take_alone
 from cerebro_site.postgres import server
 from cerebro_site.processes import Child, stopping
 from domains.bootstrap import FirstStart, first_start
+from governance.reviews import deep
 from memories.search import warmup
 
 SECONDS_TO_START = 120
@@ -44,7 +45,7 @@ class Command(BaseCommand):
 
     def prepare(self, demo: bool) -> FirstStart | None:
         with schema.setup_lock():
-            for warning in warmup.fetch_models():
+            for warning in (*warmup.fetch_models(), *deep.fetch_model()):
                 self.warn(warning)
             if demo:
                 self.stdout.write("This is a demo. Its company, people and memories are invented.")

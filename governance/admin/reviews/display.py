@@ -75,7 +75,7 @@ def _reads(memory: Memory) -> str:
     count = given[: MOST_READS + 1].count()
     if count > MOST_READS:
         return f"More than {MOST_READS:,} times"
-    return {0: "Never", 1: "Once"}.get(count, f"{count:,} times")
+    return {0: "Never", 1: "Once", 2: "Twice"}.get(count, f"{count:,} times")
 
 
 def options(review: Review, memories: Sequence[Memory], sides: Sequence[Side]) -> list[Option]:
@@ -84,7 +84,7 @@ def options(review: Review, memories: Sequence[Memory], sides: Sequence[Side]) -
     found = []
     for decision in decisions_for(review, memories):
         if decision == Resolution.KEEP_ONE:
-            effect = f"{'The other is' if is_pair else 'All the others are'} superseded by it."
+            effect = f"It replaces {'the other' if is_pair else 'all the others'}."
             found += [
                 Option(
                     f"{decision}:{side.memory.mid}", f"Keep {'the ' * is_pair}{side.label.lower()}", effect

@@ -8,7 +8,8 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import IO, Any, NamedTuple, Self
+from io import BufferedIOBase
+from typing import IO, Any, NamedTuple, Self, cast
 
 import rfc8785
 
@@ -103,7 +104,7 @@ def trusted(key_notes: Sequence[KeyNote], kept: Key | None) -> list[Key]:
 
 
 def digest_of(file: IO[bytes]) -> str:
-    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    return hashlib.file_digest(cast(BufferedIOBase, file), "sha256").hexdigest()
 
 
 @dataclass(frozen=True)

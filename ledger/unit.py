@@ -123,9 +123,9 @@ class Unit:
         for _, versions in _grouped([(type(v), v) for _, v in self._changes if v is not None]):
             sql.insert(versions)
         sql.run(_ADVANCE, [ledger.seq, ledger.chain, ledger.pk])
-        for events, work in _urgent:
+        for events, react in _urgent:
             if any(entry.event in events for entry in entries):
-                transaction.on_commit(lambda work=work: work(ledger.pk), robust=True)  # type: ignore[misc]
+                transaction.on_commit(lambda react=react: react(ledger.pk), robust=True)  # type: ignore[misc]
 
 
 @sql.prepared

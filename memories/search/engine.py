@@ -82,7 +82,7 @@ _prepared_current = prepared(_current)
 
 def _meaning(text: str, space: Space | None) -> Meaning | None:
     try:
-        return space and Meaning(space, vectors.literal(spaces.model_of(space).query(text)))
+        return Meaning(space, vectors.literal(spaces.model_of(space).query(text))) if space else None
     except ModelUnavailable:
         return None
 

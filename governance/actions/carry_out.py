@@ -8,8 +8,9 @@ from django.utils import timezone
 from cerebro.errors import Forbidden
 from domains.access import reach_of
 from domains.actions.checks import lock_organization
+from domains.actions.domains import check_names
 from domains.actors import Actor
-from domains.models import Domain
+from domains.models import Domain, User
 from governance.actions.reorganize import new_domain, require_as_previewed
 from governance.models import Reorganization
 from governance.stewardship.plan import Plan
@@ -20,6 +21,7 @@ from ledger.unit import Unit, unit_of_work
 from memories.access import has_basis
 from memories.actions import steps
 from memories.models import Memory, Reason, Sharing, Status
+from memories.search import index
 
 Kind = Reorganization.Kind
 
@@ -29,30 +31,31 @@ LATE = "It was saved while its domain was being closed."
 
 def carry_out(order: Reorganization, report: Callable[[int], None]) -> None:
     """Act for the person who confirmed the order, if they may still do it. `report` hears how far it is."""
-    person = order.requested_by
-    with unit_of_work(Actor(order.organization, Channel.WORKER, person)) as unit:
-        # Changes to access wait from here on, so the readers stay those of the preview.
-        lock_organization(reach_of(Actor.signed_in(person)))
-        person.refresh_from_db()
-        if not person.is_active:
-            raise Forbidden(f"'{person}' has been deactivated.")
-        plan = Plan(reach_of(Actor.signed_in(person)), order)
-        unseen = _lock(_unseen(plan))
-        previewed = _lock(plan.memories)
-        require_as_previewed(plan, order.fingerprint)
+    with unit_of_work(Actor(order.organization, Channel.WORKER, order.requested_by)) as unit:
+        plan = _present_plan(order)
+        unseen, previewed = _lock(_unseen(plan)), _lock(plan.memories)
+        require_as_previewed(plan.fingerprint == order.fingerprint)
 
+        target = order.target
         if order.kind == Kind.SPLIT:
-            order.target = new_domain(order)
-            unit.record(Event.DOMAIN_CREATED, order.target, reason=order.reason)
-        if order.target:
-            _give_grants(unit, plan, order.target)
+            target = new_domain(order)
+            unit.record(Event.DOMAIN_CREATED, target, reason=order.reason)
+        target_id = target.pk if target else None
         for done, memories in _loaded(previewed):
-            _send(unit, memories, order.target_id, order.reason)
+            _send(unit, memories, target_id, order.reason)
             report(done)
         for _, memories in _loaded(unseen):
-            _send(unit, memories, order.target_id, order.reason)
+            _send(unit, memories, target_id, order.reason)
+
+        # Only now do changes to access have to wait, so a revocation is not held up by the long part.
+        lock_organization(plan.reach)
+        require_as_previewed(_present_plan(order).access == plan.access)
+        if target:
+            check_names(target)
+            _give_grants(unit, plan, target)
         if order.kind != Kind.SPLIT:
             _close(unit, order)
+    order.target = target
 
 
 def clear_late_arrivals(actor: Actor, domain_id: str, mids: list[str]) -> None:
@@ -68,6 +71,14 @@ def clear_late_arrivals(actor: Actor, domain_id: str, mids: list[str]) -> None:
                 if target_id and memory.is_rule and memory.status == Status.APPROVED:
                     memory.become(Reason.AWAITING_APPROVAL)
             _send(unit, memories, target_id, LATE)
+
+
+def _present_plan(order: Reorganization) -> Plan:
+    """The worker is no person: it has the rights of the one who confirmed, as they are now."""
+    person = User.objects.get(pk=order.requested_by_id)
+    if not person.is_active:
+        raise Forbidden(f"'{person}' has been deactivated.")
+    return Plan(reach_of(Actor.signed_in(person)), order)
 
 
 def _unseen(plan: Plan) -> QuerySet[Memory]:
@@ -107,6 +118,8 @@ def _send(unit: Unit, memories: Sequence[Memory], target_id: str | None, reason:
         elif memory.status != Status.INACTIVE:
             memory.become(Reason.ARCHIVED)
             steps.commit(unit, memory, Event.MEMORY_ARCHIVED, reason)
+    if target_id:
+        index.send_vectors_ahead(memories)
 
 
 def _give_grants(unit: Unit, plan: Plan, target: Domain) -> None:

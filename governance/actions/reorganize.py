@@ -54,6 +54,7 @@ def draft(
     held = {grant.holder.pk: grant.scope for grant in plan.roster.grants[source_id]}
     if kind == Kind.SPLIT:
         _require_memories(plan)
+        order.mids = [mid for mid, _ in plan.versions]
         order.members = {pk: scope for pk, scope in held.items() if scope == Scope.STEWARD}
     elif kind == Kind.MERGE:
         # The target has stewards of its own, and its reasons for whom it no longer admits.
@@ -94,7 +95,7 @@ def confirm(actor: Actor, order_id: str, fingerprint: str, reason: str) -> Reorg
         order = _open_order(reach, order_id)
         steps.require_reason(reason)
         plan = Plan(reach, order)
-        require_as_previewed(plan, fingerprint)
+        require_as_previewed(plan.fingerprint == fingerprint)
         if order.kind == Kind.SPLIT:
             new_domain(order)
             _require_memories(plan)
@@ -141,8 +142,8 @@ def new_domain(order: Reorganization) -> Domain:
     return domain
 
 
-def require_as_previewed(plan: Plan, fingerprint: str) -> None:
-    if plan.fingerprint != fingerprint:
+def require_as_previewed(unchanged: bool) -> None:
+    if not unchanged:
         raise Conflict(
             "Memories or access have changed since the preview. Check the new preview, and confirm again.",
             code="preview_outdated",

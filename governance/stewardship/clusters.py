@@ -12,7 +12,7 @@ from memories.search.terms import STOP_WORDS, terms
 
 Vectors = NDArray[np.float32]
 
-MOST_GROUPS, TRIES, ROUNDS = 10, 3, 15
+MOST_GROUPS, TRIES, ROUNDS = 10, 2, 12
 LABEL_WORDS = 4
 _WORD = re.compile(r"[^\W\d_]{3,30}")
 
@@ -26,7 +26,7 @@ def centres(vectors: Vectors) -> Vectors:
 
 
 def nearest(vectors: Vectors, centres: Vectors) -> NDArray[np.intp]:
-    groups: NDArray[np.intp] = (vectors @ centres.T).argmax(axis=1)
+    groups: NDArray[np.intp] = _products(vectors, centres).argmax(axis=1)
     return groups
 
 
@@ -38,11 +38,23 @@ def normalized(vectors: Vectors) -> Vectors:
 def _k_means(vectors: Vectors, count: int, random: np.random.Generator) -> Vectors:
     found = vectors[[random.integers(len(vectors))]]
     while len(found) < count:
-        distance = np.maximum(1 - (vectors @ found.T).max(axis=1), 1e-6).astype(float) ** 2
+        distance = np.maximum(1 - _products(vectors, found).max(axis=1), 1e-6).astype(float) ** 2
         found = np.vstack([found, vectors[random.choice(len(vectors), p=distance / distance.sum())]])
     for _ in range(ROUNDS):
-        found = normalized(_membership(nearest(vectors, found)).T @ vectors)
+        before, found = found, normalized(_sums(vectors, nearest(vectors, found)))
+        if np.array_equal(before, found):
+            break
     return found
+
+
+def _products(vectors: Vectors, others: Vectors) -> Vectors:
+    """Not `@`: its threads take many times longer over small matrices when the processor is busy."""
+    products: Vectors = np.vecdot(vectors[:, None], others)
+    return products
+
+
+def _sums(vectors: Vectors, groups: NDArray[np.intp]) -> Vectors:
+    return np.array([vectors[groups == group].sum(axis=0) for group in np.unique(groups)])
 
 
 def _membership(groups: NDArray[np.intp]) -> Vectors:
@@ -57,7 +69,7 @@ def _silhouette(vectors: Vectors, groups: NDArray[np.intp]) -> float:
     if member.shape[1] < 2:
         return -1
     others = member.sum(axis=0) - member
-    distance = 1 - (vectors @ (member.T @ vectors).T - member) / np.maximum(others, 1)
+    distance = 1 - (_products(vectors, _sums(vectors, groups)) - member) / np.maximum(others, 1)
     own, next_best = distance[member == 1], np.where(member == 1, np.inf, distance).min(axis=1)
     widths = (next_best - own) / np.maximum(np.maximum(own, next_best), 1e-6)
     return float(np.mean(widths * (others[member == 1] > 0)))

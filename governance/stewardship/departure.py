@@ -33,13 +33,11 @@ def risks_of_losing(reach: Reach, user: User) -> list[Risk]:
     """The bus-factor warnings that domains would newly have."""
     places = sorted((p for p in reach.places.values() if not p.archived_at), key=lambda p: p.name.casefold())
     roster = Roster(reach, [place.id for place in places])
-    before = {place.id: warnings(roster, roster.readers(place.id).values()) for place in places}
-    roster.users.pop(user.pk, None)
-    after = (
-        Risk(
-            place,
-            [w for w in warnings(roster, roster.readers(place.id).values()) if w not in before[place.id]],
-        )
-        for place in places
-    )
-    return [risk for risk in after if risk.warnings]
+    risks = []
+    for place in places:
+        readers = roster.readers(place.id)
+        before = warnings(roster, readers.values())
+        readers.pop(user.pk, None)
+        if new := [each for each in warnings(roster, readers.values()) if each not in before]:
+            risks.append(Risk(place, new))
+    return risks

@@ -148,16 +148,19 @@ class Plan:
     def fingerprint(self) -> str:
         """Changes whenever the plan would move other versions, or to other readers."""
         order = self.order
-        facts = [
-            (order.kind, order.source_id, self.target_id, order.slug, order.name, order.restricted),
-            self.versions,
+        asked = (order.kind, order.source_id, self.target_id, order.slug, order.name, order.restricted)
+        return hashlib.sha256(repr([asked, self.versions, self.access]).encode()).hexdigest()
+
+    @cached_property
+    def access(self) -> list[object]:
+        """All that the plan says of who reads what, for comparing."""
+        return [
             [(grant.holder.pk, grant.scope, grant.expires_at) for grant in self.grants],
             *(
                 [(pk, reader.scope, reader.governs) for pk, reader in readers.items()]
                 for readers in (self.source_readers, self.target_readers, self.readers_after)
             ),
         ]
-        return hashlib.sha256(repr(facts).encode()).hexdigest()
 
     def _end(self, holder_id: str, scope: Scope) -> datetime | None:
         """Moving memories prolongs nobody's access to them, and gives none that outlasts the giver's."""

@@ -29,6 +29,7 @@ _NEW_IDS = "SELECT nextval('memories_passage_id_seq') FROM generate_series(1, %s
 _MOVE_VECTORS = """
     UPDATE memories_embedding SET shelf_id = passage.shelf_id
     FROM memories_passage AS passage WHERE passage.id = passage_id AND passage.id = ANY(%s::integer[])
+        AND memories_embedding.shelf_id <> passage.shelf_id
 """
 
 # A domain, and the agent whose private memories these are, if they are private.
@@ -53,6 +54,20 @@ def sync(changed: Sequence[Memory]) -> None:
             arriving[_readers(memory)] += _passages(memory, before if same_text else [])
     if leaving or arriving:
         _reshelve(changed[0].organization_id, leaving, arriving)
+
+
+def send_vectors_ahead(moved: Sequence[Memory]) -> None:
+    """For a large move, before `sync`: each vector is slow to index anew, and that needs no shelf's lock."""
+    arriving = defaultdict(list)
+    for memory in moved:
+        arriving[_readers(memory)].append(memory.mid)
+    empty = {"passage_count": 0, "term_count": 0, "ever_added": 0}
+    for (domain_id, owner_id), mids in arriving.items():
+        if passages := [passage.pk for held in _held(mids).values() for passage in held]:
+            shelf, _ = Shelf.objects.get_or_create(
+                empty, organization_id=moved[0].organization_id, domain_id=domain_id, owner_id=owner_id
+            )
+            Embedding.objects.filter(sql.AnyOf("passage", passages)).update(shelf=shelf)
 
 
 def _held(mids: list[str]) -> dict[str, list[Passage]]:

@@ -10,6 +10,7 @@ def test_a_steward_splits_off_a_topic(committed_world, browse):
     team(world, "Finance", outsider)
     page = browse(world.steward, url_of(world.north))
 
+    page.locator("summary", has_text="More").click()
     page.get_by_role("link", name="Split").click()
     page.get_by_role("link", name="By suggested topic").click()
     page.get_by_label("invoice").check()

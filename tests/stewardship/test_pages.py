@@ -220,4 +220,5 @@ def test_query_counts_do_not_grow(world):
     few = counts()
     for number in range(1, 4):
         grow(number)
+    print(few)
     assert counts() == few == QUERIES

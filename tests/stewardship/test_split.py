@@ -1,6 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from django.db import connections
 from django.utils import timezone
 
 from cerebro.errors import Conflict, Forbidden, Invalid, NotFound
@@ -11,6 +13,7 @@ from domains.actions.roles import give_role
 from domains.actions.users import set_active
 from domains.actors import Actor
 from domains.models import Domain, Grant, Role, Scope
+from governance.actions import carry_out as worker
 from governance.actions import reorganize
 from governance.stewardship import selection, topics
 from ledger.events import Channel
@@ -241,6 +244,23 @@ def test_a_change_before_the_worker_gets_to_it_leaves_everything_as_it_was(world
     assert (order.stage, order.target) == ("failed", None)
     assert "went wrong" not in order.failure
     assert (where(mid), world.ledger.seq, Domain.objects.count()) == (["north"], seq, domains)
+
+
+def test_a_revocation_while_the_memories_move_undoes_the_split(committed_world):
+    world = committed_world
+    mid, reader = world.writer.save("A fact."), world.reader
+    order = confirm(world.steward, split(world.steward, world.north, [mid], {reader: Scope.READ_ONLY}))
+
+    with ThreadPoolExecutor(1) as elsewhere:
+
+        def revoke(done):
+            elsewhere.submit(revoke_grant, world.operator, reader.user, "north").result(timeout=60)
+            elsewhere.submit(connections.close_all)
+
+        with pytest.raises(Conflict, match="since the preview"):
+            worker.carry_out(order, revoke)
+    assert where(mid) == ["north"]
+    assert world.writer.mids(query="fact") == [mid]
 
 
 def test_a_withdrawn_order_is_not_carried_out(world):

@@ -1,7 +1,6 @@
 """Analyse a memory into claims: each statement's words, names, values and polarity, worked out on demand."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
@@ -170,14 +169,6 @@ class Text:
     @cached_property
     def wordings(self) -> frozenset[str]:
         return frozenset(claim.wording for claim in self.claims)
-
-    @cached_property
-    def claims_by_term(self) -> dict[str, list[Claim]]:
-        index = defaultdict(list)
-        for claim in self.claims:
-            for term in claim.terms:
-                index[term].append(claim)
-        return dict(index)
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -1,7 +1,10 @@
 """Pair the statements of two memories that are worth comparing, in time linear in their length."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from heapq import nlargest, nsmallest
+from itertools import product
 
 from governance.screening import vocabulary as english
 from governance.screening.claims import Claim, Text
@@ -114,15 +117,9 @@ def _keeps_values_apart(claim: Claim) -> bool:
 def align(a: Text, b: Text) -> list[Pair]:
     """Return the most alike first. A statement that both memories have is settled, and in no pair."""
     least = 0.0 if a.is_brief and b.is_brief else OVERLAP
-    scored = [
-        (score, x, y)
-        for x in a.claims
-        for y in _candidates(x, b)
-        if not (least and x.terms.isdisjoint(y.terms))
-        and (score := overlap(x, y)) >= least
-        and x.wording not in b.wordings
-        and y.wording not in a.wordings
-    ]
+    mine = [claim for claim in a.claims if claim.wording not in b.wordings]
+    theirs = [claim for claim in b.claims if claim.wording not in a.wordings]
+    scored = [(score, x, y) for x, y in _candidates(mine, theirs) if (score := overlap(x, y)) >= least]
     return [Pair(a, b, x, y) for _, x, y in nlargest(MOST_PAIRS, scored, key=lambda entry: entry[0])]
 
 
@@ -131,9 +128,14 @@ def overlap(x: Claim, y: Claim) -> float:
     return shared / (len(x.terms) + len(y.terms) - shared or 1)
 
 
-def _candidates(claim: Claim, text: Text) -> list[Claim]:
-    if len(text.claims) <= RAREST * CANDIDATES:
-        return text.claims
-    index = text.claims_by_term
-    rarest = nsmallest(RAREST, (index[term] for term in sorted(claim.terms) if term in index), key=len)
-    return list(dict.fromkeys(other for claims in rarest for other in claims[:CANDIDATES]))
+def _candidates(mine: list[Claim], theirs: list[Claim]) -> Iterator[tuple[Claim, Claim]]:
+    if min(len(mine), len(theirs)) <= CANDIDATES:
+        yield from product(mine, theirs)
+        return
+    index = defaultdict(list)
+    for claim in theirs:
+        for term in claim.terms:
+            index[term].append(claim)
+    for claim in mine:
+        rarest = nsmallest(RAREST, (index[term] for term in sorted(claim.terms) if term in index), key=len)
+        yield from product([claim], dict.fromkeys(other for some in rarest for other in some[:CANDIDATES]))

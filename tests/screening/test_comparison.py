@@ -1,3 +1,4 @@
+from itertools import product
 from math import nan
 
 import pytest
@@ -110,6 +111,16 @@ def test_a_conflict_names_its_values_and_statements_among_many():
     assert not finding.only_value_changed
 
 
+@pytest.mark.parametrize("other", ["cap", "shelf"])
+def test_one_changed_statement_is_found_among_hundreds(other):
+    names = ["".join(letters) for letters in product("bcdfghj", repeat=3)]
+    a, b = ("".join(f"Room {name} has its own {thing}. " for name in names) for thing in ("cap", other))
+    finding = compare(
+        Text("Rooms", f"{a}Refunds take 5 days."), Text("Rooms", f"{b}Refunds take 6 days."), 0.9
+    )
+    assert finding.reason == "One says 5 days, the other 6 days."
+
+
 def test_distant_memories_are_not_compared():
     assert kind("Returns take 14 days.", "Returns take 30 days.", LOWEST_COSINE - 0.01) is None
 
@@ -179,9 +190,9 @@ def test_what_may_be_two_facts_is_left_to_a_person(a, b):
         assert (finding.kind, finding.only_value_changed) == ("conflict", False)
 
 
-VOCABULARY = """the a is not by for of on off and over Kite Ana owns limit allowed time İ 期限 0 1 2.5 30 2027 -5
-1,000 v1.2 $ % k one half third quarter hundred days month every times twice per net May 3rd Q1 FY27 9:30 pm
-kg 1/2/2027 # - > | ``` : , . ? ( [x] {{a}} — Supersedes"""
+VOCABULARY = """the a is not by for of on off and over Kite Ana owns limit allowed time İ 期限 0 1 2.5 30
+2027 -5 1,000 v1.2 $ % k one half third quarter hundred days month every times twice per net May 3rd
+Q1 FY27 9:30 pm kg 1/2/2027 # - > | ``` : , . ? ( [x] {{a}} — Supersedes"""
 WORDS = st.sampled_from([*VOCABULARY.split(), "\n", "\n\n"])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import Any, ClassVar, NamedTuple
 
-from django.db.models import BooleanField, F, Func, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from cerebro.errors import Forbidden, Invalid, NotFound
@@ -29,13 +29,13 @@ ERASED = "Its text was erased."
 class Column(NamedTuple):
     key: str
     label: str
-    # In characters, for a spreadsheet. A page divides its width in the same proportions.
+    # In characters, for a spreadsheet. A page divides its width in like proportions.
     width: int = 14
 
 
 POSITION, AT = Column("seq", "Ledger entry", 9), Column("at", "When", 19)
 DOMAIN, REASON = Column("domain", "Domain", 12), Column("reason", "Reason", 26)
-MID, VERSION = Column("mid", "Memory", 18), Column("version", "Version", 9)
+MID, VERSION = Column("mid", "Memory", 22), Column("version", "Version", 9)
 TITLE = Column("title", "Title", 24)
 # With `Report.change`, how a report of changes starts each row.
 CHANGE = (
@@ -43,7 +43,7 @@ CHANGE = (
     AT,
     Column("actor", "Who"),
     Column("channel", "Through", 11),
-    Column("event", "What", 13),
+    Column("event", "What", 16),
 )
 CHANGE_FIELDS = ("ledger_seq", "history_date", "history_user_id", "channel", "event", "history_change_reason")
 
@@ -147,6 +147,11 @@ class Report:
             raise
 
 
+def as_records(found: QuerySet[Any], *fields: str) -> QuerySet[Any]:
+    """Named tuples of these fields, which cost far less than model instances."""
+    return found.values_list(*fields, named=True)
+
+
 def streamed(records: Iterable[Any]) -> Iterator[Any]:
     return records.iterator(FETCHED_AT_ONCE) if isinstance(records, QuerySet) else iter(records)
 
@@ -158,14 +163,3 @@ def _where(**wanted: str | datetime | None) -> Q:
 def moment(text: str | None) -> datetime | None:
     """A time that came from the database inside JSON."""
     return datetime.fromisoformat(text) if text else None
-
-
-def is_among(column: str, array: str) -> Func:
-    """Matches the rows of a subquery whose `column` is in an array of the outer query."""
-    return Func(
-        F(column),
-        OuterRef(array),
-        arg_joiner=" = ANY(",
-        template="%(expressions)s)",
-        output_field=BooleanField(),
-    )

@@ -1,12 +1,13 @@
 from typing import Any
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import JSONObject
 
 from governance.models import Cause, Resolution, Review
 from governance.reports import base
-from governance.reports.base import Column, Report, Row, is_among
+from governance.reports.base import Column, Report, Row
+from governance.reviews.access import Among
 from ledger.events import Event
 from memories import access
 from memories.models import Memory
@@ -40,17 +41,17 @@ class Decisions(Report):
             ledger_seq__lt=OuterRef(OuterRef("ledger_seq")),
         )
         sides = access.versions(self.reach).filter(
-            is_among("mid", "mids"), ~Exists(later), ledger_seq__lt=OuterRef("ledger_seq")
+            Among(F("mid"), OuterRef("mids")), ~Exists(later), ledger_seq__lt=OuterRef("ledger_seq")
         )
         said = JSONObject(mid="mid", version="version", status="status_reason", title="title")
         about = Q(mids__contains=[self.options.mid]) if self.options.mid else Q()
         own = ("id", "domain_id", "kind", "cause", "resolution", "opened_at", "mids", "sides")
-        return (
+        found = (
             self.history(Review.history)
             .filter(self.in_domains(), self.in_period(), self.by_actor(), about, event__in=_DECISIONS)
             .annotate(sides=ArraySubquery(sides.order_by().values(said=said)))
-            .values_list(*base.CHANGE_FIELDS, *own, named=True)
         )
+        return base.as_records(found, *base.CHANGE_FIELDS, *own)
 
     def row(self, record: Any) -> Row | None:
         sides = {side["mid"]: side for side in record.sides}

@@ -9,8 +9,9 @@ from domains.access import Reach
 from governance.models import Erasure, Hold, Tombstone
 from governance.reports import base
 from governance.reports.access import Audience
-from governance.reports.base import Column, Report, Row, is_among, streamed
+from governance.reports.base import Column, Report, Row, streamed
 from governance.reports.options import Options
+from governance.reviews.access import Among
 from ledger.events import Event
 from memories import access
 from memories.models import Memory, Sharing
@@ -83,7 +84,7 @@ class Erasures(Report):
 
     def _steps(self, model: Any, **more: Any) -> QuerySet[Any]:
         """A step on an author or subject bears on every domain. One on private memory alone is hidden."""
-        is_listed = is_among("mid", "mids")
+        is_listed = Among(F("mid"), OuterRef("mids"))
         shared = Memory.objects.filter(is_listed, self.in_domains(), scope=Sharing.SHARED)
         listed = access.readable(self.reach).filter(is_listed, self.in_domains()).order_by("mid")
         on_someone = Q(author__isnull=False) | Q(subject__isnull=False)
@@ -93,4 +94,4 @@ class Erasures(Report):
 
     def _selected(self, versions: QuerySet[Any], *fields: str) -> QuerySet[Any]:
         wanted = versions.filter(self.in_period(), self.by_actor())
-        return wanted.values_list(*base.CHANGE_FIELDS, *fields, named=True)
+        return base.as_records(wanted, *base.CHANGE_FIELDS, *fields)

@@ -68,11 +68,8 @@ class Grants(AccessReport):
 
     def _selected(self, versions: QuerySet[Any], **about: Any) -> QuerySet[Any]:
         about = dict.fromkeys(("place", "who", "whose"), _NONE) | about
-        return (
-            versions.annotate(**about)
-            .filter(self.in_period(), self.by_actor() | self.by_actor("who"))
-            .values_list(*base.CHANGE_FIELDS, *about, "then", "now", named=True)
-        )
+        found = versions.annotate(**about).filter(self.in_period(), self.by_actor() | self.by_actor("who"))
+        return base.as_records(found, *base.CHANGE_FIELDS, *about, "then", "now")
 
     def _held(self, right: dict[str, Any] | None, change: Any) -> Row:
         """What the right allowed at the time of the change: nothing, if it was revoked or had expired."""

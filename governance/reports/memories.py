@@ -77,7 +77,7 @@ class Changes(VersionReport):
         )
         last = earlier.order_by("-ledger_seq")[:1]
         left = Q(version__gt=1) & self.in_domains("last_domain")
-        return (
+        found = (
             self.history(access.versions(self.reach))
             .alias(last_domain=Subquery(last.values("domain")))
             .filter(self.in_domains() | left, self.in_period(), self.by_actor(), self.of_memory())
@@ -85,8 +85,8 @@ class Changes(VersionReport):
                 said=self.said(),
                 before=Case(When(version__gt=1, then=Subquery(last.values(said=self.said())))),
             )
-            .values_list(*base.CHANGE_FIELDS, "mid", "version", "said", "before", named=True)
         )
+        return base.as_records(found, *base.CHANGE_FIELDS, "mid", "version", "said", "before")
 
     def row(self, record: Any) -> Row:
         now, notes = self.fields(record.said), []
@@ -136,13 +136,13 @@ class Knowledge(VersionReport):
         later = self.history(Memory.history).filter(
             by_then, mid=OuterRef("mid"), ledger_seq__gt=OuterRef("ledger_seq")
         )
-        return (
+        found = (
             self.history(access.versions(self.reach))
             .filter(by_then, ~Exists(later), access.is_current(self.as_of))
             .filter(self.in_domains(), self.by_actor("author"))
             .annotate(said=self.said())
-            .values_list("ledger_seq", "history_date", "mid", "version", "author", "said", named=True)
         )
+        return base.as_records(found, "ledger_seq", "history_date", "mid", "version", "author", "said")
 
     def row(self, record: Any) -> Row:
         fields = self.fields(record.said)

@@ -15,14 +15,14 @@ from memories.models import Memory
 OLDEST_FIRST = ("opened_at", "id")
 
 
-class _Among(Func):
+class Among(Func):
     template, arg_joiner, output_field = "%(expressions)s)", " = ANY(", BooleanField()
 
 
 def decidable(reach: Reach) -> QuerySet[Review]:
     """The reviews, open or not, of the domains that the caller governs, if they can read every side now."""
     # Counted for each review, so that the planner never starts from all the memories.
-    readable = access.readable(reach).filter(_Among(F("mid"), OuterRef("mids")))
+    readable = access.readable(reach).filter(Among(F("mid"), OuterRef("mids")))
     count = readable.values(count=Func("mid", function="count", output_field=IntegerField()))
     governed = Review.objects.filter(AnyOf("domain", reach.governed_ids), organization=reach.organization_id)
     return governed.filter(mids__len=Subquery(count))

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterable
+from datetime import datetime
 from html import escape
 from typing import Any
 
@@ -9,6 +10,9 @@ from governance.reports import about
 from governance.reports.base import Row
 from governance.reports.formats.base import Format
 
+_OFFSET = re.compile(r"[-+][\d:]+$")
+# Both in characters.
+GUTTER, KEPT_ON_ONE_SHEET = 6, 1000
 # What would be invisible on paper, or would turn the text after it round.
 _UNSEEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
@@ -19,16 +23,17 @@ class PrintedPage(Format):
     label, media_type = "Web page", "text/html; charset=utf-8"
 
     def write(self, rows: Iterable[Row]) -> None:
-        whole = sum(column.width for column in self.report.columns)
+        widths = {column.label: column.width + GUTTER for column in self.report.columns}
         self._render(
             "start",
             facts={label: self.text(value) for label, value in about.for_people(self.report).items()},
-            columns=[(column.label, 100 * column.width / whole) for column in self.report.columns],
+            columns=[(label, 100 * width / sum(widths.values())) for label, width in widths.items()],
         )
         # A template for each row would take several times as long as all the rest.
         for row in rows:
             cells = "".join(f"<td>{self._markup(row[key])}</td>" for key in self.keys)
-            self.file.write(f"<tr>{cells}</tr>\n".encode())
+            start = '<tr class="long">' if len(cells) > KEPT_ON_ONE_SHEET else "<tr>"
+            self.file.write(f"{start}{cells}</tr>\n".encode())
 
     def end(self, seal: str) -> None:
         self._render("end", seal=seal)
@@ -38,6 +43,8 @@ class PrintedPage(Format):
         self.file.write(page.encode())
 
     def _markup(self, value: Any) -> str:
+        if isinstance(value, datetime):
+            return _OFFSET.sub(r"<wbr>\g<0>", self.text(value))
         if isinstance(value, dict):
             fields = (f"<b>{name}:</b> {_shown(self.field(name, each))}" for name, each in value.items())
             return "\n".join(fields)

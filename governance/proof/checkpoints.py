@@ -14,7 +14,7 @@ from governance.proof.tree import Tree
 from ledger import merkle
 from ledger.chain import GENESIS
 from ledger.findings import Damage, Finding, accepted_in
-from ledger.inspection import ChainWalk, contradicted, raw
+from ledger.inspection import ChainWalk, add_entry, contradicted, raw
 from ledger.models import Ledger
 from ledger.notes import Unproven, encode
 from ledger.signed import Checkpoint
@@ -102,11 +102,14 @@ def make(organization_id: str) -> Signed:
     last = next(kept.standing(), None)
     size = last.checkpoint.size if last else 0
     head, entries = Ledger.objects.get(pk=organization_id), entries_of(organization_id)
-    frontier = tree.frontier(size)
+    frontier, previous = tree.frontier(max(size - 1, 0)), GENESIS
+    if last:
+        # The last signed entry is always read, since a rewriting of any before it changes its chain value.
+        previous = entries.filter(seq=size).values_list("chain", flat=True).first() or GENESIS
+        add_entry(frontier, size, previous)
     if head.state == Ledger.State.FROZEN_HUMAN or (last and frontier.root() != last.checkpoint.root):
         raise Inconsistent
-    previous = entries.filter(seq__lte=size).values_list("chain", flat=True).last()
-    walk = ChainWalk(organization_id, (), frontier, previous or GENESIS)
+    walk = ChainWalk(organization_id, (), frontier, previous)
     for link in links(entries.filter(seq__gt=size, seq__lte=head.seq)):
         walk.step(link)
     unexplained = {finding.fingerprint for finding in walk.findings} - kept.accepted

@@ -1,5 +1,6 @@
 """Every recorded model's history and the ledger, as the streams that are checked and exported."""
 
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -47,7 +48,13 @@ def snapshot(organization_id: str) -> Iterator[None]:
         if fresh:
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         with tenant(organization_id):
-            yield
+            try:
+                yield
+            except Exception as error:
+                # Closes the cursors of half-read streams now. Left to the garbage collector, one could be
+                # closed in the middle of a later query, and wait for ever for the connection's lock.
+                traceback.clear_frames(error.__traceback__)
+                raise
 
 
 def chunks(items: Iterator[T]) -> Iterator[list[T]]:

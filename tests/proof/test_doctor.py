@@ -41,7 +41,7 @@ def test_derived_data_is_rebuilt_without_a_reason_or_an_entry(world, statement):
     assert doctor(world)[0] == "FROZEN_RECOVERABLE"
     assert world.writer.refused("save", **draft("New")) == (503, "frozen_store")
     assert doctor(world, "--repair")[0] == "READY"
-    assert world.writer.mids(query="refunds") == [mid]
+    assert world.writer.mids(query="refunds", domain="north") == [mid]
     world.settle()
     assert "yet to embed" not in doctor(world)[1]
     assert world.ledger.seq == seq

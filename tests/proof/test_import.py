@@ -29,9 +29,9 @@ from tests.proof.helpers import doctor, export, members, run, tamper, zip_of
 def elsewhere(db, settings, tmp_path):
     @contextmanager
     def source(same_machine=False):
-        with transaction.atomic():
-            yield World()
-            transaction.set_rollback(True)
+        empty = transaction.savepoint()
+        yield World()
+        transaction.savepoint_rollback(empty)
         if not same_machine:
             settings.EVIDENCE_FOLDER, settings.KEY_FOLDER = tmp_path / "evidence", tmp_path / "keys"
 

@@ -17,7 +17,7 @@ MAX_CHARS = 24_000
 
 class QuestionForm(forms.Form):
     q = forms.CharField(max_length=2000, required=False)
-    domain = forms.ChoiceField(required=False)
+    domain = forms.ChoiceField(required=False, widget=forms.Select({"aria-label": "Domain"}))
 
 
 @page("ask/", "ask")

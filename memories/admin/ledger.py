@@ -41,9 +41,10 @@ class LedgerForm(forms.Form):
     subject = forms.CharField(required=False, max_length=200)
     event = forms.ChoiceField(
         required=False,
+        widget=forms.Select({"aria-label": "Event"}),
         choices=[("", "Any event"), *((event, _words(event)) for event in sorted(Event.values))],
     )
-    user_id = forms.ChoiceField(required=False)
+    user_id = forms.ChoiceField(required=False, widget=forms.Select({"aria-label": "By"}))
     before = forms.IntegerField(required=False)
 
 

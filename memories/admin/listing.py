@@ -72,7 +72,7 @@ class MemoryAdmin(ModelAdmin):
         return memory.created_at
 
     def facts(self, reach: Reach, row: Memory) -> dict[str, Any]:
-        frozen = "Frozen. It can be replaced or retired."
+        frozen = is_frozen(reach, row)
         return {
             "Status": standing_badge(row),
             "Domain": link(row.domain),
@@ -84,9 +84,8 @@ class MemoryAdmin(ModelAdmin):
             "Saved": row.created_at,
             "Occurred": row.occurred_at != row.created_at and row.occurred_at,
             "Expired" if row.has_expired(reach.now) else "Expires": row.expires_at,
-            "Editable until": frozen
-            if is_frozen(reach, row)
-            else row.editable_until(reach.actor.organization),
+            "Text": frozen and "Frozen: it can be replaced, but not corrected.",
+            "Editable until": not frozen and row.editable_until(reach.actor.organization),
             "Version": row.version,
             "Mid": format_html('<span class="mono">{}</span>', row.mid),
         }

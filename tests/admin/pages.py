@@ -3,7 +3,7 @@
 import re
 from html.parser import HTMLParser
 
-from django.urls import URLResolver, reverse
+from django.urls import URLResolver, resolve, reverse
 
 from domains.admin import site
 
@@ -19,6 +19,27 @@ def routes(patterns=None):
             yield from routes(pattern.url_patterns)
         elif pattern.name not in (None, "login", "logout"):
             yield pattern.name, len(pattern.pattern.converters)
+
+
+def every_address(*viewers, **chosen):
+    """Every page. Those of a row are for the rows chosen for its model, or else one that a viewer can open."""
+    reaches = [viewer.admin.get(url("ask")).wsgi_request.reach for viewer in viewers]
+    rows = {
+        f"{model._meta.app_label}_{model._meta.model_name}_": chosen.get(model._meta.model_name)
+        or {row.pk for reach in reaches for row in model_admin.visible(reach)[:1]}
+        for model, model_admin in site._registry.items()
+    }
+    found, linked = [], set()
+    for name, arguments in routes():
+        if not arguments:
+            found.append(url(name))
+        elif name not in site.pages:
+            found += [url(name, pk) for prefix, pks in rows.items() if name.startswith(prefix) for pk in pks]
+    # Other pages with arguments, such as a report, are found by the links to them.
+    for name, (route, _) in site.pages.items():
+        for viewer in viewers if "<" not in route else ():
+            linked.update(re.findall(r'href="(/admin/[^"?#]*)', text_of(viewer.admin.get(url(name)))))
+    return found + sorted(path for path in linked - set(found) if resolve(path).url_name in site.pages)
 
 
 def text_of(response):

@@ -10,10 +10,9 @@ from domains.actions.grants import give_grant, revoke_grant
 from domains.actions.roles import give_role
 from domains.actions.teams import create_team
 from domains.actions.users import set_active
-from domains.admin import site
 from domains.models import Domain, Grant, Role, RoleAssignment, Scope, Token
-from tests.admin.pages import listed, mids_on, routes, text_of, url
-from tests.cast import RULE
+from tests.admin.pages import every_address, listed, mids_on, routes, text_of, url
+from tests.cast import RULE, World
 
 EVERYTHING = {"global", "north", "south", "retired", "moved", "pending"}
 READS = {
@@ -49,8 +48,7 @@ SEES_DOMAINS = dict.fromkeys(READS, frozenset({"global", "north", "south"})) | {
 }
 
 
-@pytest.fixture
-def stocked(world):
+def stock(world):
     def save(member, key, **fields):
         return member.save(f"The {WORDS[key]} rollout is paused.", tags=[WORDS[key]], **fields)
 
@@ -72,25 +70,31 @@ def stocked(world):
     writer.call("update", mid=mids["north"], metadata={"a": 1})
     writer.memory(mids["private"])
     world.settle()
-    return SimpleNamespace(world=world, mids=mids)
+    return mids
 
 
-def addresses(world, mids):
-    """Every page, with one row that the steward or an administrator can open, and with every memory."""
-    reaches = [each.admin.get(url("ask")).wsgi_request.reach for each in (world.steward, world.administrator)]
-    rows = {
-        f"{model._meta.app_label}_{model._meta.model_name}_": {
-            row.pk for reach in reaches for row in model_admin.visible(reach)[:1]
-        }
-        for model, model_admin in site._registry.items()
-    }
-    rows |= {"memories_memory_": mids.values(), "domains_domain_": [world.north.pk, world.south.pk]}
-    for name, arguments in routes():
-        if not arguments:
-            yield url(name)
-        else:
-            pks = next((pks for prefix, pks in rows.items() if name.startswith(prefix)), [mids["private"]])
-            yield from (url(name, *[pk] * arguments) for pk in pks)
+@pytest.fixture(scope="module")
+def _stocked(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        world = World()
+        mids = stock(world)
+        assert all(getattr(world, who).admin for who in READS)  # Signed in before any test's transaction.
+        linked = [mids[key] for key in ("private", "north", "moved", "pending")]
+        addresses = every_address(
+            world.steward,
+            world.administrator,
+            world.compliance,
+            memory=linked,
+            domain=[world.north, world.south],
+        )
+    addresses += [url("memories_memory_change", mid) for mid in mids.values() if mid not in linked]
+    return SimpleNamespace(world=world, mids=mids, addresses=addresses)
+
+
+@pytest.fixture
+def stocked(_stocked, db):
+    """Built once. What a test changes in it is rolled back."""
+    return _stocked
 
 
 @pytest.mark.parametrize("who", READS)
@@ -101,7 +105,7 @@ def test_no_page_shows_what_a_person_may_not_read(stocked, who):
     question = {"q": "Which rollout is paused?"}
     searches = [url("ask", **question), url("memories_memory_changelist", status="all", **question)]
     seen = set()
-    for address in [*addresses(world, mids), *searches]:
+    for address in [*stocked.addresses, *searches]:
         response = member.admin.get(address, follow=True)
         assert response.status_code < 500, address
         html = text_of(response)

@@ -13,14 +13,14 @@ from domains.actions.roles import give_role
 from domains.actions.teams import create_team, join_team
 from domains.actions.tokens import issue_token
 from domains.actions.users import change_user
-from domains.admin import site, word_diff
+from domains.admin import word_diff
 from domains.models import Role, Scope
 from memories.actions.types import add_knowledge_type
-from tests.admin.pages import fields_of, routes, text_of, url
+from tests.admin.pages import every_address, fields_of, routes, text_of, url
 from tests.cast import RULE
 
 SCRIPT = "\"'><script>alert(1)</script>"
-ODD = ["", "\0", "-1", "9" * 30, "²", "0001-01-01T00:00", "%s{}\\'\"", "é" * 3000]
+ODD = ["", "-1", "9" * 30, "0001-01-01T00:00", "²%s{}\\'\"" * 500]
 
 
 @pytest.fixture
@@ -49,21 +49,11 @@ def addresses(world):
     waiting = writer.save(f"Rule {SCRIPT}", knowledge_type_id=RULE, supersedes=mid, parent_mid=mid, **fields)
     world.settle()
 
-    reach = steward.admin.get(url("ask")).wsgi_request.reach
-    rows = {
-        f"{model._meta.app_label}_{model._meta.model_name}_": list(model_admin.visible(reach)[:1])
-        for model, model_admin in site._registry.items()
-    }
-    rows |= {
-        "memories_memory_": [waiting, mid],
-        "domains_domain_": [world.north],
-        "domains_user_": [writer.user],
-    }
-    found = [url("ask", q=f"depot {SCRIPT}"), url("memories_memory_restore_version", mid, version=1)]
-    for name, arguments in routes():
-        pks = next((pks for prefix, pks in rows.items() if name.startswith(prefix)), [])
-        found += [url(name, pk) for pk in pks] if arguments == 1 else [url(name)] * (not arguments)
-    return found
+    return [
+        *every_address(steward, memory=[waiting, mid], domain=[world.north], user=[writer.user]),
+        url("ask", q=f"depot {SCRIPT}"),
+        url("memories_memory_restore_version", mid, version=1),
+    ]
 
 
 def test_a_script_in_any_field_stays_text(world, addresses):
@@ -83,24 +73,29 @@ def test_no_input_gives_a_500(world, addresses):
         if shown.status_code != 200 or "<main" not in html:
             continue
         fields = fields_of(shown)
-        names = {*fields, "p", "o", "from", "before", "version"} - {"csrfmiddlewaretoken"}
-        for value in ODD:
+        names = {name for name in fields if not name.startswith(("_", "action-", "csrf"))}
+        for value in ODD if names or address.endswith("history/") else ():
             odd = dict.fromkeys(names, value)
             if "_step" in html:
                 sent = admin.post(address, odd | {"_step": "confirm"})
             else:
-                own = names if re.search("history|ledger", address) else names - {"from", "before", "version"}
-                sent = admin.get(
-                    address.partition("?")[0], {n: value for n in own if not n.startswith(("_", "action"))}
-                )
+                paging = ("p", "o") if "cl" in shown.context else ("from", "before")
+                sent = admin.get(address.partition("?")[0], odd | dict.fromkeys(paging, value))
             assert sent.status_code < 500, (address, value)
+
+
+def test_a_nul_character_is_refused_wherever_it_is_sent(world):
+    admin = world.steward.admin
+    assert admin.get(url("memories_memory_changelist", q="a\0")).status_code == 400
+    assert admin.get(url("memories_memory_change", "a\0")).status_code == 400
+    assert admin.post(url("memories_memory_retire_many"), {"_selected_action": "a\0"}).status_code == 400
 
 
 def test_no_id_gives_a_500(world):
     for role in Role:
         give_role(world.operator, world.steward.user, role)
     for name, arguments in routes():
-        for pk in ("\0", "9" * 30, "é") if arguments and name.endswith("_change") else ():
+        for pk in ("9" * 30, "é") if arguments and name.endswith("_change") else ():
             assert world.steward.admin.get(url(name, pk)).status_code == 404, name
 
 

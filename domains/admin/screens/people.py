@@ -123,7 +123,7 @@ class SignInLink(ActionPage):
 
 @row_button(User, "deactivate")
 class Deactivate(ActionPage):
-    title, icon, danger, form_class = "Deactivate", "person_off", True, ReasonForm
+    title, icon, danger, form_class = "Deactivate", "pause_circle", True, ReasonForm
     explanation = "Their tokens and sessions stop working at once. Their memories and history stay."
     active = False
 

@@ -68,7 +68,7 @@ class Writer:
         member = zipfile.ZipInfo(name)
         member.compress_type, member.create_system = zipfile.ZIP_DEFLATED, 3
         digest = hashlib.sha256()
-        with io.BufferedWriter(self.archive.open(member, "w", force_zip64=True), _BUFFER) as file:  # type: ignore[type-var]
+        with io.BufferedWriter(self.archive.open(member, "w", force_zip64=True), _BUFFER) as file:
             for line in lines:
                 digest.update(line)
                 file.write(line)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ledger import sql
-from memories.models import Authority, Embedding, Memory, Passage, Sharing, Status
+from memories.models import Authority, Embedding, Memory, Passage, Sharing, Shelf, Status
 from memories.search import postings
 from memories.search.passages import cut
 

@@ -58,8 +58,13 @@ def _found(company: Company) -> None:
     company.save("kofi", "finance", "Mileage", "Private cars are reimbursed at 0.30 euros per kilometre.")
     company.save("kofi", "finance", "Auditors", "The annual accounts are audited by Harrowgate & Lisle.")
     for domain, days, automatic in (("finance", 90, False), ("engineering", None, True)):
-        settings = {"interval_days": days, "supersedes_automatically": automatic}
-        set_review_settings(company.actor(VISITOR), domain, reason="Agreed with its steward", **settings)
+        set_review_settings(
+            company.actor(VISITOR),
+            domain,
+            interval_days=days,
+            supersedes_automatically=automatic,
+            reason="Agreed",
+        )
 
 
 def _work(company: Company, day: int) -> None:
@@ -120,12 +125,15 @@ def _protect(company: Company) -> None:
     gone = company.save(
         AGENT, "support", "Former contact", "Joris Wendt has left Ostrel; his mobile is private."
     )
-    request_erasure(officer, Target(mids=[gone]), "He asked us to forget him.")
+    request_erasure(officer, Target.parse({"mids": [gone]}), "He asked us to forget him.")
     place_hold(
-        officer, Target(domain="customs"), "Customs inquiry 27-114", "The authority asked for records."
+        officer,
+        Target.parse({"domain": "customs"}),
+        "Customs inquiry 27-114",
+        "The authority asked for records.",
     )
-    lent = {"expires_at": in_days(9), "reason": "Helps with a billing integration"}
-    give_grant(company.operator, company.users["tobias"], "support", READ, **lent)
+    helper, why = company.users["tobias"], "Helps with a billing integration"
+    give_grant(company.operator, helper, "support", READ, expires_at=in_days(9), reason=why)
 
 
 def _hurry(company: Company) -> None:

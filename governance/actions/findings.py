@@ -100,7 +100,7 @@ class _Docket:
 
     def _group(self, review: Review) -> Review:
         """Fold `review`, and the groups that it links, into the oldest of them."""
-        texts = {}
+        texts: dict[str, int] = {}
         for mid, text_version in review.texts.items():
             # A full group takes no more, and its first side stands for it in the next.
             full = next((g for g in self._groups(mid, review) if len(g.mids) >= MOST_COPIES), None)

@@ -122,7 +122,8 @@ def _expiring(reach: Reach) -> list[tuple[Memory, datetime | None]]:
 def _charts(reach: Reach) -> list[Chart]:
     days = [timezone.localdate(reach.now) - timedelta(days=ago) for ago in reversed(range(CHARTED_DAYS))]
     counted = Activity.objects.filter(AnyOf("domain_id", reach.readable_ids), day__gte=days[0])
-    sums = {day: counts for day, *counts in counted.values_list("day").annotate(*map(Sum, CHARTS))}
+    by_day = counted.values_list("day").annotate(*(Sum(column) for column in CHARTS))
+    sums = {day: counts for day, *counts in by_day}
     return [
         Chart(title, [(day, sums[day][column] if day in sums else 0) for day in days])
         for column, title in enumerate(CHARTS.values())

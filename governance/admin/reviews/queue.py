@@ -29,7 +29,7 @@ class StateFilter(Filter):
     }
 
     def options(self, reach: Reach) -> dict[str, str]:
-        endings = {each.value: each.label for each in (Resolution.AUTOMATIC, Resolution.LAPSED)}
+        endings = {each.value: str(each.label) for each in (Resolution.AUTOMATIC, Resolution.LAPSED)}
         return {"open": "Open", "decided": "Decided", **endings}
 
     def condition(self, reach: Reach, value: str) -> Q:

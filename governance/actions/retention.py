@@ -50,10 +50,13 @@ def propose_erasures(actor: Actor, retention: Retention) -> list[Erasure]:
         mids = [
             mid for mid in due.order_by("updated_at").values_list("mid", flat=True) if mid not in proposed
         ]
+        # Otherwise one person could set a period of a day, and approve what it proposes.
+        set_by = retention.history.order_by("-ledger_seq")[0].history_user_id
         proposals = [
             Erasure(
                 organization=actor.organization,
                 origin=Erasure.Origin.RETENTION,
+                requested_by_id=set_by,
                 domain_id=retention.domain_id,
                 mids=mids[start : start + MOST_PROPOSED],
                 reason=f"Inactive for longer than the domain's retention period of {retention.days} days.",

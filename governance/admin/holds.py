@@ -112,7 +112,7 @@ class Release(ActionPage):
 class RetentionAdmin(ModelAdmin):
     explanation = (
         "Once a day, memories that have been inactive for longer than their domain's period are proposed "
-        "for erasure. Nothing is erased until compliance approves."
+        "for erasure. Nothing is erased until a second compliance officer approves."
     )
     when_empty = "No period is set, so every domain keeps its inactive memories for ever."
     list_display = ["domain", "period"]

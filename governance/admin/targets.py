@@ -79,6 +79,8 @@ def covers(reach: Reach, row: Erasure | Hold) -> str:
 
 def sample(reach: Reach, shared: QuerySet[Memory]) -> dict[str, Any]:
     """The context of memories.html: the first few, each with its row if the caller may read that."""
+    if not access.is_compliance(reach):  # Who alone is told that there are withheld ones.
+        shared = shared & memories.readable(reach)
     mids = list(shared.order_by("mid").values_list("mid", flat=True)[:SHOWN])
     readable = memories.readable(reach).select_related("domain").defer("content").in_bulk(mids)
     log_access(reach.actor, "admin", [(each.mid, each.version, False) for each in readable.values()])

@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import reduce
 from operator import or_
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from governance.models import Erasure, Hold, Retention
@@ -19,7 +19,7 @@ def unerased(organization_id: str) -> QuerySet[Memory]:
 
 def ever(organization_id: str, condition: Q) -> Q:
     """Matches a memory if any version of it matches, so that no move or edit takes it out of reach."""
-    return Q(mid__in=Memory.history.filter(condition, organization=organization_id).values("mid"))
+    return Q(Exists(Memory.history.filter(condition, organization=organization_id, mid=OuterRef("mid"))))
 
 
 def holds_in_force(organization_id: str) -> QuerySet[Hold]:

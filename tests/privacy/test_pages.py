@@ -91,14 +91,16 @@ def test_a_period_is_set_and_a_request_declined(world):
 @pytest.mark.parametrize("who", ["auditor", "steward", "administrator", "superuser", "stranger"])
 def test_only_compliance_is_shown_a_withheld_name_or_changes_anything(world, who):
     given = consent(world, "Ada Quill")
-    world.writer.save("She paddles a kayak", subject="Ada Quill")
+    mid = world.writer.save("She paddles a kayak", subject="Ada Quill")
     subject = withdraw(world, given)["id"]
     erasure, held = ask(world.compliance, subject="Ada Quill"), hold(world, subject="Ada Quill")
     member = getattr(world, who)
     rows = [f"{ERASURES}{erasure}/", f"{HOLDS}{held}/", f"{SUBJECTS}{subject}/"]
     for path in (ERASURES, HOLDS, SUBJECTS, *rows):
         assert "Quill" in world.compliance.admin.get(path).text
-        assert "Quill" not in member.admin.get(path).text
+        shown = member.admin.get(path).text
+        assert "Quill" not in shown
+        assert mid not in shown
     seq = world.ledger.seq
     for row, button in zip(rows, ("approve", "release", "export"), strict=True):
         assert submit(member, f"{row}{button}/", reason="Because").status_code in (403, 404)

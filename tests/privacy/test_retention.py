@@ -15,8 +15,11 @@ def after(time_machine):
 
 
 @pytest.fixture(autouse=True)
-def _thirty_days(world):
-    world.compliance.call("retention", domain="north", days=30, reason="Policy 4")
+def officer(world):
+    """Has given `north` a period of 30 days."""
+    officer = world.add("officer", role="compliance")
+    officer.call("retention", domain="north", days=30, reason="Policy 4")
+    return officer
 
 
 def retired(world, content, **fields):
@@ -32,7 +35,7 @@ def proposals(world):
     ]
 
 
-def test_only_what_has_been_inactive_for_the_period_is_proposed_and_only_once(world, after):
+def test_only_what_has_been_inactive_for_the_period_is_proposed_and_only_once(world, after, officer):
     due, late = retired(world, "Depot was in Lyon"), world.writer.save("Depot was in Nice")
     world.writer.save("Depot is in Porto")
     retired(world, "Lunch was at noon", domain="south")
@@ -44,6 +47,7 @@ def test_only_what_has_been_inactive_for_the_period_is_proposed_and_only_once(wo
     [proposal] = proposals(world)
     assert (proposal["mids"], proposal["origin"], proposal["domain"]) == ([due], "retention", "north")
     assert proposals(world) == [proposal]
+    assert officer.refused(f"erasures/{proposal['id']}/approve") == (403, "needs_second_person")
     assert not is_erased(due)
 
     assert world.compliance.call(f"erasures/{proposal['id']}/approve")["certificate"]["mids"] == [due]

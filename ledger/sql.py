@@ -19,7 +19,7 @@ from django.db.models import QuerySet
 from django.db.models.query import ModelIterable, get_related_populators
 from pydantic_core import to_json
 
-__all__ = ["AnyOf", "QuerySet", "array", "insert", "lock_names", "prepared", "run", "save"]
+__all__ = ["AnyOf", "Checked", "QuerySet", "array", "insert", "lock_names", "prepared", "run", "save"]
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
@@ -65,6 +65,16 @@ class AnyOf(models.Lookup):
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, params = self.process_lhs(compiler, connection)
         return f"{column} = ANY(%s)", (*params, self.rhs)
+
+
+class Checked(models.Func):
+    """A condition that is tested on each row, and never chooses an index or becomes a join.
+
+    Until its tables are next analyzed, PostgreSQL takes a new organization or domain to have one row, and
+    would then read all of it again for each row of an outer query.
+    """
+
+    template, output_field = "(%(expressions)s) IS TRUE", models.BooleanField()
 
 
 class _Argument(models.Expression):

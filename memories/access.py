@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from cerebro.errors import Invalid, NotFound, suggestion
 from domains.access import Reach
 from domains.models.revocable import live
-from ledger.sql import AnyOf, prepared
+from ledger.sql import AnyOf, Checked, prepared
 from memories.models import Consent, KnowledgeType, Memory, Sharing, Status
 
 
@@ -53,6 +53,18 @@ def versions(reach: Reach) -> QuerySet[Any]:
     """The versions of readable memories, less those from a domain that the caller may not read."""
     still_readable = Exists(readable(reach).filter(mid=OuterRef("mid")))
     found: QuerySet[Any] = Memory.history.filter(still_readable, _may_read(reach))
+    return found
+
+
+def readable_by_mid(reach: Reach) -> QuerySet[Memory]:
+    """`readable`, for a subquery that looks up a mid for each of many rows."""
+    return Memory.objects.filter(Checked(_may_read(reach) & _may_see_if_pending(reach)))
+
+
+def versions_by_mid(reach: Reach) -> QuerySet[Any]:
+    """`versions`, for such a subquery, and for a pass over all of them."""
+    still_readable = Exists(readable_by_mid(reach).filter(mid=OuterRef("mid")))
+    found: QuerySet[Any] = Memory.history.filter(Checked(_may_read(reach) & Q(still_readable)))
     return found
 
 

@@ -12,7 +12,6 @@ from django.utils import timezone
 from domains.actors import Actor
 from governance.proof import keys
 from governance.reports import about
-from governance.reports.access import reporting_reach
 from governance.reports.base import Report, Row, streamed
 from governance.reports.formats import FORMATS
 from governance.reports.options import Options
@@ -50,7 +49,7 @@ def make_report(actor: Actor, kind: type[Report], options: Options, watch: Watch
     with ExitStack() as unless_done:
         file = unless_done.enter_context(TemporaryFile())
         with unit_of_work(actor) as unit:
-            report = kind(reporting_reach(actor), options)
+            report = kind(actor, options)
             writer = FORMATS[options.format](report, file)
             writer.write(_rows(report, watch))
             # Only now, since asking for the key holds a lock until the transaction ends.

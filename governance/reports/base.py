@@ -8,8 +8,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from cerebro.errors import Forbidden, Invalid, NotFound
-from domains.access import Reach, colleague, colleagues
-from governance.reports.access import Audience
+from domains.access import colleague, colleagues
+from domains.actors import Actor
+from governance.reports.access import Audience, reporting_reach
 from governance.reports.options import Options
 from ledger.events import Channel, Event
 from ledger.fields import new_id
@@ -65,8 +66,12 @@ class Report:
     # What the reader must not conclude from a row's absence.
     leaves_out = "Private memory, and any memory or version that its maker may not read."
 
-    def __init__(self, reach: Reach, options: Options) -> None:
-        self.id, self.reach, self.options = new_id("rpt"), reach, options
+    def __init__(self, actor: Actor, options: Options) -> None:
+        # The position comes first, so that every domain and user up to it is among those read next.
+        self.ledger = Ledger.objects.get(pk=actor.organization_id)
+        self.made_at = timezone.now()
+        self.id, self.options = new_id("rpt"), options
+        self.reach = reach = reporting_reach(actor)
         self.remit = self.audience.remit(reach)
         if name := min(options.model_fields_set - {"format", *self.filters}, default=None):
             raise Invalid(f"This report has no filter {name}. It has: {', '.join(self.filters)}.", field=name)
@@ -74,8 +79,6 @@ class Report:
         self.actor_id = self._actor_id(options.actor) if options.actor else None
         if options.mid:
             access.fetch(reach, options.mid)
-        self.ledger = Ledger.objects.get(pk=reach.organization_id)
-        self.made_at = timezone.now()
         # The end of today is still to come, and means now.
         if options.as_of and options.as_of > self.made_at + timedelta(hours=25):
             raise Invalid("This day is still to come. Give today or an earlier day.", field="as_of")
@@ -125,7 +128,8 @@ class Report:
         self.given[mid, version] = with_content or self.given.get((mid, version), False)
 
     def username(self, user_id: str | None) -> str | None:
-        return self.users[user_id].username if user_id else None
+        # A frozen store's history can name someone who does not exist.
+        return self.users[user_id].username if user_id in self.users else user_id or None
 
     def kind_of(self, user_id: str) -> str:
         return "agent" if self.users[user_id].is_agent else "person"

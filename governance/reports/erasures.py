@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 
-from domains.access import Reach
+from domains.actors import Actor
 from governance.models import Erasure, Hold, Tombstone
 from governance.reports import base
 from governance.reports.access import Audience
@@ -13,6 +13,7 @@ from governance.reports.base import Column, Report, Row, streamed
 from governance.reports.options import Options
 from governance.reviews.access import Among
 from ledger.events import Event
+from ledger.sql import Checked
 from memories import access
 from memories.models import Memory, Sharing
 
@@ -39,14 +40,14 @@ class Erasures(Report):
         base.REASON,
     )
 
-    def __init__(self, reach: Reach, options: Options) -> None:
-        super().__init__(reach, options)
+    def __init__(self, actor: Actor, options: Options) -> None:
+        super().__init__(actor, options)
         if not self.remit.is_whole:
             self.leaves_out += " Holds and requests to erase, which need a role in all domains."
 
     def records(self) -> Iterator[Any]:
         certificate = Tombstone.objects.filter(memory=OuterRef("mid")).values("erasure")
-        erased = self.history(access.versions(self.reach)).filter(
+        erased = self.history(access.versions_by_mid(self.reach)).filter(
             self.in_domains(), event=Event.MEMORY_ERASED
         )
         kinds = [
@@ -84,9 +85,9 @@ class Erasures(Report):
 
     def _steps(self, model: Any, **more: Any) -> QuerySet[Any]:
         """A step on an author or subject bears on every domain. One on private memory alone is hidden."""
-        is_listed = Among(F("mid"), OuterRef("mids"))
-        shared = Memory.objects.filter(is_listed, self.in_domains(), scope=Sharing.SHARED)
-        listed = access.readable(self.reach).filter(is_listed, self.in_domains()).order_by("mid")
+        is_listed = Q(Among(F("mid"), OuterRef("mids")), Checked(self.in_domains()))
+        shared = Memory.objects.filter(is_listed, scope=Sharing.SHARED)
+        listed = access.readable_by_mid(self.reach).filter(is_listed).order_by("mid")
         on_someone = Q(author__isnull=False) | Q(subject__isnull=False)
         steps = self.history(model.history).filter(on_someone | self.in_domains() | Exists(shared))
         steps = steps.filter(event__in=_STEPS).annotate(**more, listed=ArraySubquery(listed.values("mid")))

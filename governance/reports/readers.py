@@ -6,6 +6,7 @@ from django.db.models.functions import JSONObject
 from governance.reports import base
 from governance.reports.base import Column, Report, Row
 from ledger.models import Access
+from ledger.sql import Checked
 from memories import access
 from memories.models import Memory
 
@@ -31,7 +32,8 @@ class Readers(Report):
 
     def records(self) -> QuerySet[Any]:
         that = {"mid": OuterRef("subject"), "version": OuterRef("version")}
-        is_open = Exists(self.history(access.versions(self.reach)).filter(self.in_domains(), **that))
+        versions = access.versions_by_mid(self.reach).filter(Checked(self.in_domains()))
+        is_open = Checked(Exists(versions.filter(**that, ledger_seq__lte=self.ledger.seq)))
         said = (
             Memory.history.filter(**that).order_by().values(said=JSONObject(title="title", domain="domain"))
         )

@@ -20,6 +20,7 @@ class Damage(StrEnum):
     VERSION_CHANGED = "version_changed"
     VERSION_MISSING = "version_missing"
     VERSION_UNKNOWN = "version_unknown"
+    UNERASED = "unerased"
     ROW_CHANGED = "row_changed"
     ROW_DELETED = "row_deleted"
     ROW_INSERTED = "row_inserted"

@@ -54,7 +54,7 @@ def settle(organization_id: str, channel: Channel, found: Examination) -> Checku
         if found.tampering or found.left_frozen or ledger.state == Ledger.State.FROZEN_HUMAN:
             ledger.state = Ledger.State.FROZEN_HUMAN
             _record_freeze(ledger, channel, found)
-            messages = messages or _reasons_for_freeze(organization_id)
+            messages = list(dict.fromkeys([*messages, *found_since_last_repair(organization_id)]))
         else:
             ledger.state = Ledger.State.FROZEN_RECOVERABLE if messages else Ledger.State.READY
         ledger.save()
@@ -103,7 +103,9 @@ def _record_freeze(ledger: Ledger, channel: Channel, found: Examination) -> None
     ledger.seq, ledger.chain = entry.seq, entry.chain
 
 
-def _reasons_for_freeze(organization_id: str) -> list[str]:
-    freeze = entries_of(organization_id).filter(event=Event.STORE_FROZEN).last()
-    assert freeze
-    return [f"Found earlier, at entry {freeze.seq}: {message}" for message in freeze.state["findings"]]
+def found_since_last_repair(organization_id: str) -> list[str]:
+    """What each freeze was for. The damage may have been undone since, or have come to look different."""
+    entries = entries_of(organization_id)
+    repaired = entries.filter(event=Event.STORE_REPAIRED).values_list("seq", flat=True).last()
+    freezes = entries.filter(event=Event.STORE_FROZEN, seq__gt=repaired or 0)
+    return [message for freeze in freezes for message in freeze.state["findings"]]

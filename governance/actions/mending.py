@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
 from domains.models import User
 from domains.models.revocable import Revocable
+from governance.proof import rows
 from governance.proof.examination import Examination
 from governance.proof.records import Kind, entries_of
 from ledger.events import Event
 from ledger.findings import Damage, Finding
 from ledger.history import Recorded
+from ledger.inspection import ERASED
 from ledger.unit import Unit
 from memories.actions import steps
 from memories.models import Memory, Reason, Status
@@ -57,6 +59,18 @@ class Mender:
             elif damages.intersection(_OF_ROWS) and not self._put_back(kind, last):
                 self.adopting.append((kind, subject, False))
 
+    def erase_again(self) -> None:
+        """Only where the ledger itself records the erasure: an edited version must not destroy text."""
+        erasures = (
+            entries_of(self.organization_id).filter(event__endswith=ERASED).exclude(seq__in=self.bad_entries)
+        )
+        for kind in Kind.all(self.organization_id).values():
+            blank = {name: kind.fields[name].get_default() for name in kind.model.TEXT}
+            for pk, key, seq in rows.unerased(kind).values_list("pk", kind.key, "ledger_seq"):
+                if erasures.filter(subject=key, seq__gt=seq).exists():
+                    kind.history.filter(pk=pk).update(**blank, history_change_reason="", salt="")
+                    self.done.append(f"The text of {kind.name} {key} at entry {seq} was erased again.")
+
     def adopt_the_rest(self, unit: Unit, reason: str) -> None:
         """Give each a new version, as it is now. What is not proved is first taken out of force."""
         for kind, subject, proved in self.adopting:
@@ -73,9 +87,9 @@ class Mender:
             named = {"id_as_text": Cast(kind.key, TextField())}
             among = {"id_as_text__in": list(self.suspects)}
             present = kind.rows.filter(**{kind.owner: self.organization_id})
-            either = (rows.annotate(**named).filter(**among) for rows in (present, kind.history))
+            either = (each.annotate(**named).filter(**among) for each in (present, kind.history))
             for subject in sorted(
-                {pk for rows in either for pk in rows.values_list("id_as_text", flat=True)}
+                {pk for each in either for pk in each.values_list("id_as_text", flat=True)}
             ):
                 yield kind, subject
 
@@ -91,7 +105,7 @@ class Mender:
         return as_row.commitment == entry.commitment and not as_row.differences(entry.document())
 
     def _put_back(self, kind: Kind, last: Any) -> bool:
-        with suppress(IntegrityError), transaction.atomic():  # An inserted row may have taken its place.
+        with suppress(IntegrityError):  # An inserted row may have taken its place.
             [row] = kind.put_back([last])
             self.done.append(f"The {kind.name} {row.pk} was put back as entry {last.ledger_seq} has it.")
             return True

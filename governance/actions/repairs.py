@@ -6,7 +6,7 @@ from cerebro.errors import Conflict
 from domains.actors import Actor
 from domains.models import Organization
 from governance import evidence
-from governance.actions.checkups import QUOTED, alone, settle
+from governance.actions.checkups import QUOTED, alone, found_since_last_repair, settle
 from governance.actions.mending import Mender
 from governance.models import Checkup, Repair
 from governance.proof import checkpoints, keys, search_index
@@ -41,7 +41,7 @@ def repair_store(
         if state == Ledger.State.FROZEN_RECOVERABLE:
             done = _rebuild_derived(organization_id, watch)
         elif state == Ledger.State.FROZEN_HUMAN and reason:
-            done = _mend_and_record(organization_id, found, checkup, reason, watch)
+            done = _mend_and_record(organization_id, found, reason, watch)
         else:
             return checkup, []
         story = [*checkup.findings, *done]
@@ -60,15 +60,14 @@ def _rebuild_derived(organization_id: str, watch: Watch) -> list[str]:
     return [f"Rebuilt the search index of {domain_id}." for domain_id in domain_ids if domain_id]
 
 
-def _mend_and_record(
-    organization_id: str, found: Examination, checkup: Checkup, reason: str, watch: Watch
-) -> list[str]:
+def _mend_and_record(organization_id: str, found: Examination, reason: str, watch: Watch) -> list[str]:
     if any(finding.damage == Damage.UNREADABLE for finding in found.findings):
         raise Conflict("Some values cannot be read. Correct them in `cerebro dbshell`, or restore a backup.")
     signer = keys.signer(organization_id)
     mender = Mender(organization_id, found)
     with tenant(organization_id):
         mender.put_back_what_is_proved()
+        mender.erase_again()
     mender.done += _rebuild_derived(organization_id, watch)
     operator = Actor.operator(Organization.objects.get(pk=organization_id))
     with tenant(organization_id), unit_of_work(operator) as unit:
@@ -77,7 +76,7 @@ def _mend_and_record(
     lasting = [
         each for each in examine(organization_id, watch).tampering if each.damage not in _NEVER_ACCEPTED
     ]
-    earlier = [finding.message for finding in found.findings] or checkup.findings
+    earlier = [*found_since_last_repair(organization_id), *(finding.message for finding in found.findings)]
     messages = list(dict.fromkeys([*earlier, *(finding.message for finding in lasting)]))
     repair = Repair(
         organization_id=organization_id,

@@ -1,5 +1,6 @@
 """Every recorded model's history and the ledger, as the streams that are checked and exported."""
 
+import json
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -77,7 +78,7 @@ def _canonical(value: Any) -> bytes:
     try:
         return rfc8785.dumps(value)
     except rfc8785.CanonicalizationError:  # Nothing of the kind was ever hashed, so this will not match.
-        return b"{}"
+        return json.dumps(value).encode()
 
 
 class Kind:
@@ -158,7 +159,7 @@ class Kind:
             if isinstance(row, User):
                 row.set_unusable_password()
         changing = [name for name in self.fields if name != self.key]
-        with pgtrigger.ignore():
+        with pgtrigger.ignore(), transaction.atomic():
             return self.rows.bulk_create(
                 rows, update_conflicts=True, unique_fields=[self.key], update_fields=changing
             )

@@ -1,11 +1,14 @@
 """Holds each present row against its last version. The inspection has held that against the ledger."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db import connection
+from django.db.models import Exists, OuterRef, QuerySet
 
 from governance.proof.records import Kind
 from ledger.findings import Damage, Finding
+from ledger.inspection import ERASED
 
 _DIFFERING = """
     SELECT version.{key}, version.ledger_seq, present.{key} IS NULL, ARRAY[{differences}]
@@ -25,7 +28,16 @@ _WITHOUT_HISTORY = """
 """
 
 
+def unerased(kind: Kind) -> QuerySet[Any]:
+    """Versions that were put back from an old copy. They match their entries, but were erased since."""
+    erasures = kind.history.filter(event__endswith=ERASED, ledger_seq__gt=OuterRef("ledger_seq"))
+    return kind.history.filter(Exists(erasures.filter(**{kind.key: OuterRef(kind.key)}))).exclude(salt="")
+
+
 def findings(kind: Kind) -> Iterator[Finding]:
+    for key, seq in unerased(kind).values_list(kind.key, "ledger_seq"):
+        message = f"The erased text of {kind.name} {key} at entry {seq} was put back."
+        yield Finding(Damage.UNERASED, message, seq=seq)
     columns = {name: connection.ops.quote_name(field.column) for name, field in kind.fields.items()}
     names = {
         "key": columns[kind.key],

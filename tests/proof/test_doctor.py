@@ -80,6 +80,17 @@ def test_erasure_leaves_the_store_ready_and_cannot_be_faked_over(world, verify):
     assert f"{old} at entry" in doctor(world)[1]
 
 
+def test_erased_text_that_is_put_back_from_a_copy_is_erased_again(world):
+    mid = world.writer.save("Zintrovak is the code word.")
+    first = Memory.history.filter(mid=mid, version=1)
+    copy = first.values(*Memory.TEXT, "salt").get()
+    erase_as_operator(world.operator, mid, "Request 12")
+    first.update(**copy)
+    assert f"The erased text of memory {mid}" in doctor(world)[1]
+    assert doctor(world, "--repair", "--reason", "Incident 7")[0] == "READY"
+    assert first.get().content == ""
+
+
 def test_a_records_own_reason_is_proved_apart_from_that_of_the_change(world):
     hold = place_hold(world.compliance.actor, Target(domain="north"), "Case 4", "A dispute")
     release_hold(world.compliance.actor, hold.pk, "Settled")

@@ -124,7 +124,8 @@ def _matching(request: AdminRequest, memories: QuerySet[Memory], words: str) -> 
         ranked = [match.memory.mid for match in ranking.matches]
     by_title = Q() if status == "current" else ~access.is_current(reach.now) & Q(title__icontains=words)
     place = Case(*(When(mid=mid, then=n) for n, mid in enumerate(ranked)), default=len(ranked))
-    return memories.filter(Q(mid__in=ranked) | by_title).order_by(place.asc(), *MemoryAdmin.ordering)
+    found = memories.filter(Q(mid__in=ranked) | by_title)
+    return found.order_by(place.asc(), *MemoryAdmin.ordering) if ranked else found
 
 
 @row_button(Domain, "memories")

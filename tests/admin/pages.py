@@ -22,7 +22,7 @@ def routes(patterns=None):
 
 
 def every_address(*viewers, **chosen):
-    """Every page. Those of a row are for the rows chosen for its model, or else one that a viewer can open."""
+    """Every page. Those of a row are for the rows chosen for its model, or one that a viewer opens."""
     reaches = [viewer.admin.get(url("ask")).wsgi_request.reach for viewer in viewers]
     rows = {
         f"{model._meta.app_label}_{model._meta.model_name}_": chosen.get(model._meta.model_name)

@@ -118,7 +118,7 @@ class Offboard(ActionPage):
         return f"{self.row} is offboarded, and has no access left."
 
 
-@panel(Domain, "governance/stewardship/domain_panel.html")
+@panel(Domain, "governance/stewardship/domain_panel.html", position=0)
 def notices(reach: Reach, domain: Domain) -> dict[str, Any]:
     confirmed = own_orders(reach).filter(source=domain, stage__in=[Stage.WAITING, Stage.FAILED])
     overseen = attention.survey(reach, {domain.pk}.intersection(overseen_ids(reach)))

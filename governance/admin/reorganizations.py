@@ -49,7 +49,7 @@ class DraftPage(OrderPage, ActionPage):
 class NewDomainForm(forms.Form):
     name = forms.CharField(label="Name of the new domain", max_length=200)
     slug = forms.CharField(
-        label="Short name",
+        label="Slug",
         max_length=64,
         help_text="What agents call it: lower case, digits and underscores.",
     )

@@ -81,7 +81,8 @@ def telling_words(groups: Sequence[Sequence[str]]) -> list[list[str]]:
     everywhere, total = sum(counts, Counter[str]()), sum(map(len, groups))
     labels = []
     for texts, count in zip(groups, counts, strict=True):
-        weight = {w: n * math.log(n / len(texts) * total / everywhere[w]) for w, n in count.items()}
+        repeated = {word: n for word, n in count.items() if n > 1} or count
+        weight = {w: n * math.log(n / len(texts) * total / everywhere[w]) for w, n in repeated.items()}
         by_stem: dict[tuple[str, ...], str] = {}
         for word in sorted(weight, key=lambda word: (-weight[word], word))[: LABEL_WORDS * 3]:
             by_stem.setdefault(tuple(terms(word)), word)

@@ -16,7 +16,7 @@ def test_a_steward_splits_off_a_topic(committed_world, browse):
     page.get_by_label("invoice").check()
     page.get_by_role("button", name="Continue").click()
     page.get_by_label("Name of the new domain").fill("Billing")
-    page.get_by_label("Short name").fill("billing")
+    page.get_by_label("Slug").fill("billing")
     page.get_by_text("Add others").click()
     page.get_by_label("Finance").select_option(label="Read only")
     page.get_by_role("button", name="Preview").click()

@@ -192,7 +192,21 @@ def test_markup_stays_text(world):
         assert "<script>alert" not in text, name
 
 
-QUERIES = {}
+# Beyond those of the merge form, which asks nothing of its own.
+QUERIES = {
+    "overview": 11,
+    "access": 9,
+    "recertify": 8,
+    "split": 5,
+    "merge": 0,
+    "search": 6,
+    "topics": 4,
+    "members": 7,
+    "preview": 15,
+    "merge preview": 15,
+    "progress": 1,
+    "offboard": 10,
+}
 
 
 def test_query_counts_do_not_grow(world):
@@ -203,7 +217,7 @@ def test_query_counts_do_not_grow(world):
             with CaptureQueriesContext(connection) as queries:
                 member.admin.get(url)
             found[name] = len(queries)
-        return found
+        return {name: count - found["merge"] for name, count in found.items()}
 
     def grow(number):
         member = world.add(f"member{number}", north="read_only", role=Role.ADMINISTRATOR)
@@ -220,5 +234,4 @@ def test_query_counts_do_not_grow(world):
     few = counts()
     for number in range(1, 4):
         grow(number)
-    print(few)
     assert counts() == few == QUERIES

@@ -143,7 +143,7 @@ def _route(path: str, **handlers: Handler) -> URLPattern:
 urlpatterns = [
     _route(
         "erasures",
-        get=_list("erasures", shapes.Erasure, access.erasures, shapes.listed_erasure),
+        get=_list("erasures", shapes.ListedErasure, access.erasures, shapes.listed_erasure),
         post=request_erasure,
     ),
     _route("erasures/ID", get=_get("erasure", "An erasure, with its certificate", shapes.Erasure, _erasure)),

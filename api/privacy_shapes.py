@@ -1,7 +1,7 @@
 """What the endpoints for erasure, holds, retention and subjects take and give."""
 
 from datetime import datetime
-from typing import Annotated, NotRequired
+from typing import Annotated
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -59,7 +59,7 @@ class Targeted(TypedDict):
     reason: str
 
 
-class Erasure(Targeted):
+class ListedErasure(Targeted):
     status: str
     origin: str
     requested_by: str | None
@@ -67,7 +67,10 @@ class Erasure(Targeted):
     decided_by: str | None
     decided_at: datetime | None
     answer: Annotated[str, Field(description="Why it was declined.")]
-    certificate: NotRequired[certificates.Certificate | None]
+
+
+class Erasure(ListedErasure):
+    certificate: certificates.Certificate | None
 
 
 class Hold(Targeted):
@@ -106,7 +109,7 @@ def _targeted(reach: Reach, row: models.Erasure | models.Hold) -> Targeted:
     }
 
 
-def listed_erasure(reach: Reach, row: models.Erasure) -> Erasure:
+def listed_erasure(reach: Reach, row: models.Erasure) -> ListedErasure:
     return {
         **_targeted(reach, row),
         "status": str(row.stage),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.apps import apps
@@ -68,14 +68,14 @@ def _with_reason(versions: QuerySet[Any]) -> QuerySet[Any]:
 def _sharing_reasons(actor: Actor, mids: list[str], reviewed: list[Any]) -> list[Any]:
     """The versions of other memories on which one change wrote the same reason, as a supersession does."""
     own = _with_reason(Memory.history.filter(sql.AnyOf("mid", mids)))
-    written: dict[tuple[str, str], set[Any]] = defaultdict(set)
+    # To the second, so that a bulk change counts as a few moments.
+    moments: dict[str, set[tuple[str, datetime]]] = defaultdict(set)
     for version in (*own.only("history_change_reason", "event", "history_date"), *reviewed):
-        written[version.history_change_reason, version.event].add(version.history_date.replace(microsecond=0))
-    if not written:
+        moments[version.history_change_reason].add(
+            (version.event, version.history_date.replace(microsecond=0))
+        )
+    if not moments:
         return []
-    moments = defaultdict(list)
-    for (reason, event), dates in written.items():
-        moments[reason] += [(event, date) for date in dates]
     others = (
         Memory.history.filter(
             sql.AnyOf("history_change_reason", list(moments)), organization=actor.organization

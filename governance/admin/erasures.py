@@ -167,6 +167,7 @@ def erasures_and_holds(reach: Reach, memory: Memory) -> dict[str, Any] | None:
     if not (access.may_oversee(reach) or reach.governed_ids):
         return None
     visible = access.erasures(reach)
+    found: dict[str, QuerySet[Any]]
     if memory.status_reason == Reason.ERASED:
         found = {"erased_by": visible.filter(pk__in=Tombstone.objects.filter(pk=memory.pk).values("erasure"))}
     else:

@@ -70,7 +70,9 @@ def _claimed(memory: Memory) -> list[Memory]:
 
 
 def in_company(memories: Sequence[Memory]) -> Iterator[Case]:
-    """The duplicates and conflicts of these current memories, in their order."""
+    """The duplicates and conflicts of these current memories, in their order within each domain."""
+    # Those of one domain share neighbours, whose text is then analysed once.
+    memories = sorted(memories, key=lambda memory: memory.domain_id)
     near = neighbours(memories) if memories else {}
     compared = set()
     for start in range(0, len(memories), AT_A_TIME):

@@ -18,14 +18,14 @@ def test_a_steward_clears_the_queue(committed_world, browse):
     expect(page.locator(".side del")).to_have_text("14")
     expect(page.locator(".side ins")).to_have_text("30")
     page.get_by_label("Keep the newer").check()
-    page.get_by_label("Reason").fill("The terms changed in March.")
+    page.get_by_label("Reason", exact=True).fill("The terms changed in March.")
     page.get_by_role("button", name="Decide").click()
 
     expect(page.get_by_role("status")).to_contain_text("Here is the next review")
     page.get_by_role("link", name="Merge them instead").click()
     page.get_by_label("Title").fill("Releases")
     page.get_by_label("Content", exact=True).fill("On Fridays, only fixes are released.\nAsk first.")
-    page.get_by_label("Reason").fill("Each was half right.")
+    page.get_by_label("Reason", exact=True).fill("Each was half right.")
     page.get_by_role("button", name="Merge").click()
     expect(page.get_by_role("status")).to_contain_text("That was the last one")
 
@@ -34,7 +34,7 @@ def test_a_steward_clears_the_queue(committed_world, browse):
     page.locator("#action-toggle").check()
     page.get_by_role("button", name="Decide together").click()
     page.get_by_label("Approve them all").check()
-    page.get_by_label("Reason").fill("Agreed at the site meeting.")
+    page.get_by_label("Reason", exact=True).fill("Agreed at the site meeting.")
     page.get_by_role("button", name="Decide all 2").click()
     expect(page.get_by_role("status")).to_have_text("2 reviews decided.")
 

@@ -98,13 +98,11 @@ def options(review: Review, memories: Sequence[Memory], sides: Sequence[Side]) -
 
 def _wording(review: Review, count: int) -> dict[Resolution, tuple[str, str]]:
     if Cause(review.cause).is_held_back:
+        it, replacing = ("the proposal", " and replaces the current one") if count > 1 else ("it", "")
         return {
-            Resolution.APPROVE: (
-                "Approve",
-                "It takes effect" + " and replaces the current one" * (count > 1) + ".",
-            ),
+            Resolution.APPROVE: (f"Approve {it}", f"It takes effect{replacing}."),
             Resolution.KEEP_BOTH: ("Approve, and replace nothing", "It takes effect beside what is there."),
-            Resolution.REJECT: ("Reject", "It never takes effect. Its author is told your reason."),
+            Resolution.REJECT: (f"Reject {it}", "It never takes effect. Its author is told your reason."),
         }
     them = {1: "it", 2: "both"}.get(count, f"all {count}")
     until = "the review interval has passed" if review.kind == Kind.STALE else "the text changes"

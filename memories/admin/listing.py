@@ -113,7 +113,7 @@ class MemoryAdmin(ModelAdmin):
 
 def _matching(request: AdminRequest, memories: QuerySet[Memory], words: str) -> QuerySet[Memory]:
     """Best first. The index holds only what is current, so the rest is matched by its title."""
-    reach, chosen = request.reach, {name: value for name, value in request.GET.items() if value}
+    reach, chosen = request.reach, {name: str(value) for name, value in request.GET.items() if value}
     status, ranked = chosen.get("status", StatusFilter.default), []
     if status in ("current", "all"):
         narrowed = Q(

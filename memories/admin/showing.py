@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from domains.access import Reach
@@ -13,6 +14,8 @@ from domains.admin.markup import Tone
 from ledger.access_log import log_access
 from memories.models import Memory, Reason, Status
 
+# Past these, odd Markdown takes seconds to render, so a memory is shown as plain text.
+MOST_CHARACTERS, MOST_CELLS = 30_000, 10_000
 _TONES: dict[Status, Tone] = {Status.APPROVED: "good", Status.PENDING: "warning", Status.INACTIVE: "plain"}
 
 
@@ -26,7 +29,11 @@ _markdown = _Markdown("js-default", {"breaks": True}).disable("image")
 
 
 def rendered(content: str) -> SafeString:
-    return mark_safe(_markdown.render(content))
+    lines = content.splitlines()
+    cells = len(lines) * max((line.count("|") for line in lines), default=0)
+    if len(content) > MOST_CHARACTERS or cells > MOST_CELLS:
+        return format_html('<p class="source">{}</p>', content)
+    return SafeString(_markdown.render(content))
 
 
 def standing_badge(memory: Memory) -> str:

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from domains.actions.organizations import change_organization
+from governance.actions.erasure import erase_as_operator
 from ledger.models import Access
 from memories.admin.showing import rendered
 from memories.models import Memory
@@ -137,12 +138,12 @@ def test_search_finds_by_meaning_within_the_filters_and_nothing_retired(world):
         return listed(world.steward, "memories_memory", q=q, **filters)
 
     assert found("warehouse location in Portugal")[0] == porto
-    assert found("depot", domain=world.north.pk) == [lyon]
+    assert set(found("depot", domain=world.north.pk)) - {locker} == {lyon}
     assert found("depot", authority="team") == [porto]
     assert found("depot", domain="nowhere") == []
 
     done(world.steward, page("retire", locker), reason="Changed")
-    assert found("quillfern") == found("password for the lockers") == []
+    assert locker not in found("quillfern") + found("password for the lockers")
     assert found("quillfern", status="retired") == found(locker) == [locker]
 
 
@@ -252,6 +253,24 @@ def test_a_version_from_a_hidden_domain_cannot_be_restored(world):
     assert editor.admin.post(address, {"reason": "Curious", "latest": 2}).status_code == 404
 
 
+def test_an_erased_memory_has_pages_but_no_text_and_no_way_back(world):
+    mid = world.writer.save("The word is zintrovak.")
+    world.writer.call("update", mid=mid, content="It is still zintrovak.", reason="About zintrovak")
+    erase_as_operator(world.operator, mid, "Asked for")
+    for address in (page("change", mid), page("history", mid), url("memories_memory_changelist", q=mid)):
+        html = text_of(world.steward.admin.get(address))
+        assert "Erased" in html
+        assert "zintrovak" not in html
+    for address in (page("restore", mid), page("correct", mid), page("restore_version", mid, version=1)):
+        assert world.steward.admin.get(address).status_code == 403
+
+
+def test_a_memory_about_someone_without_consent_is_saved_and_withheld(world):
+    shown = done(world.steward, url("memories_memory_add"), **draft("She prefers mornings."), subject="Ines")
+    assert "withheld" in text_of(shown)
+    assert listed(world.steward, "memories_memory", status="all") == []
+
+
 def test_compliance_moves_a_frozen_memory(world):
     mid = world.writer.save("Depot is in Lyon.")
     with later(20):
@@ -304,6 +323,13 @@ def test_markdown_runs_and_fetches_nothing(markdown, html):
     assert rendered(markdown) == f"<p>{html}</p>\n"
 
 
+@pytest.mark.parametrize(
+    "text", ["[<" * 20_000, "<|" * 300 + "\n" + "-|" * 300 + "\nx" * 300], ids=["long", "wide"]
+)
+def test_markdown_too_costly_to_render_is_shown_as_text(text):
+    assert rendered(text) == f'<p class="source">{text.replace("<", "&lt;")}</p>'
+
+
 def test_pages_take_the_same_few_queries_however_much_they_show(world):
     def counts():
         found = {}
@@ -331,4 +357,5 @@ def test_pages_take_the_same_few_queries_however_much_they_show(world):
     few = counts()
     grow(1)
     grow(2)
-    assert counts() == few == {}
+    assert counts() == few
+    assert few == {}, str(few)

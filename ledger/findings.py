@@ -49,6 +49,10 @@ class Finding(NamedTuple):
         return self.damage in (Damage.INDEX, Damage.TREE)
 
 
+def messages_of(findings: Iterable[Finding]) -> list[str]:
+    return list(dict.fromkeys(finding.message for finding in findings))
+
+
 def accepted_in(break_record: bytes, keys: Iterable[Key]) -> set[str]:
     """The fingerprints of the damage that a repair could not undo, and put on record."""
     note = Note.parse(break_record)

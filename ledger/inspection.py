@@ -90,7 +90,7 @@ class ChainWalk:
         self.findings: list[Finding] = []
         self.frozen, self.repairs = False, 0
         self._ahead = sorted(set(checkpoints), reverse=True)
-        self._confirmed = tree.size
+        self._confirmed, self._parted = tree.size, ""
 
     def step(self, link: Link) -> None:
         seq, expected = link.seq, self.tree.size + 1
@@ -114,7 +114,7 @@ class ChainWalk:
             self.findings.append(
                 contradicted(
                     checkpoint,
-                    f"The ledger ends at entry {self.tree.size}, but a checkpoint covers {checkpoint.size}: "
+                    f"The ledger ends at entry {self.tree.size}, but a checkpoint covers {self._ahead[0].size}: "
                     "its tail was cut, or this is an older copy.",
                 )
             )
@@ -130,13 +130,14 @@ class ChainWalk:
 
     def _compare(self, checkpoint: Checkpoint) -> None:
         if (checkpoint.size, checkpoint.root) == (self.tree.size, self.tree.root()):
-            self._confirmed = checkpoint.size
+            self._confirmed, self._parted = checkpoint.size, ""
             return
-        message = (
-            f"The ledger is not the one that checkpoint {checkpoint.size} signed: "
-            f"it was rewritten after entry {min(self._confirmed, checkpoint.size - 1)}."
+        # One change fails every later checkpoint too. They share a message, which is shown once.
+        self._parted = self._parted or (
+            f"The ledger is not the one that checkpoint {checkpoint.size} signed: something among "
+            f"entries {min(self._confirmed + 1, checkpoint.size)} to {checkpoint.size} was changed."
         )
-        self.findings.append(contradicted(checkpoint, message))
+        self.findings.append(contradicted(checkpoint, self._parted))
 
 
 def contradicted(checkpoint: Checkpoint, message: str = "") -> Finding:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ledger import archive, inline_seal, merkle, signed
-from ledger.findings import Finding
+from ledger.findings import Finding, messages_of
 from ledger.inspection import raw
 from ledger.notes import Key, Unproven, decode
 from ledger.progress import with_bar
@@ -54,10 +54,11 @@ def say(line: str) -> None:
 
 
 def say_findings(findings: list[Finding]) -> None:
-    for finding in findings[:SHOWN]:
-        say(f"  {finding.message}")
-    if len(findings) > SHOWN:
-        say(f"  And {len(findings) - SHOWN:,} more.")
+    messages = messages_of(findings)
+    for message in messages[:SHOWN]:
+        say(f"  {message}")
+    if len(messages) > SHOWN:
+        say(f"  And {len(messages) - SHOWN:,} more.")
 
 
 def check_export(file: IO[bytes], kept: Kept) -> Verdict:

@@ -16,6 +16,7 @@ from governance.proof.examination import Examination, examine
 from governance.proof.records import Kind, entries_of
 from ledger import chain
 from ledger.events import Channel, Event
+from ledger.findings import messages_of
 from ledger.inspection import raw
 from ledger.models import Cursor, Entry, Ledger
 from ledger.progress import Watch, unwatched
@@ -48,7 +49,7 @@ def alone(organization_id: str) -> Iterator[None]:
 
 def settle(organization_id: str, channel: Channel, found: Examination) -> Checkup:
     """Set the store's state. Only a repair with a reason ends FROZEN_HUMAN, even if the damage is gone."""
-    messages = [finding.message for finding in found.findings]
+    messages = messages_of(found.findings)
     with tenant(organization_id):
         ledger, _ = Ledger.objects.select_for_update().get_or_create(pk=organization_id)
         if found.tampering or found.left_frozen or ledger.state == Ledger.State.FROZEN_HUMAN:
@@ -94,7 +95,7 @@ def _record_freeze(ledger: Ledger, channel: Channel, found: Examination) -> None
         event=Event.STORE_FROZEN,
         channel=channel,
         subject=ledger.pk,
-        state={"findings": [finding.message for finding in found.tampering[:QUOTED]]},
+        state={"findings": messages_of(found.tampering)[:QUOTED]},
     )
     # After a gap it follows the lost entry, so the chain is whole again if the lost ones are put back.
     entry.chain = chain.link(entry.document(), raw(last[1] if end == last[0] else ledger.chain).hex())

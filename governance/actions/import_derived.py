@@ -41,6 +41,8 @@ def _tombstones(organization_id: str, after: int) -> None:
         if event == Event.MEMORY_ERASED:
             mids.append(subject)
         else:
-            stones = (Tombstone(mid, subject, organization_id) for mid in mids)
+            stones = (
+                Tombstone(memory_id=mid, erasure_id=subject, organization_id=organization_id) for mid in mids
+            )
             Tombstone.objects.bulk_create(stones, batch_size=CHUNK)
             mids = []

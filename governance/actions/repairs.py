@@ -14,7 +14,7 @@ from governance.proof.examination import Examination, examine
 from governance.proof.tree import Tree
 from ledger import chain, signed
 from ledger.events import Channel, Event
-from ledger.findings import Damage
+from ledger.findings import Damage, messages_of
 from ledger.models import Ledger
 from ledger.progress import Watch, unwatched
 from ledger.tenancy import tenant
@@ -76,8 +76,8 @@ def _mend_and_record(organization_id: str, found: Examination, reason: str, watc
     lasting = [
         each for each in examine(organization_id, watch).tampering if each.damage not in _NEVER_ACCEPTED
     ]
-    earlier = [*found_since_last_repair(organization_id), *(finding.message for finding in found.findings)]
-    messages = list(dict.fromkeys([*earlier, *(finding.message for finding in lasting)]))
+    earlier = found_since_last_repair(organization_id)
+    messages = list(dict.fromkeys([*earlier, *messages_of([*found.findings, *lasting])]))
     repair = Repair(
         organization_id=organization_id,
         explanation=reason,

@@ -39,7 +39,8 @@ def examine(organization_id: str, watch: Watch = unwatched) -> Examination:
     checkpoints = [each.checkpoint for each in kept.checkpoints()]
     tree = Tree(organization_id)
     inspection = Inspection(organization_id, checkpoints, tree.frontier(0))
-    found, remarks = [], []
+    found: list[Finding] = []
+    remarks: list[str] = []
     try:
         with snapshot(organization_id):
             found += _findings(inspection, tree, watch)

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError
 from django.db import transaction
 
+from cerebro_site.demo import story
 from domains.actions.grants import give_grant, revoke_grant
 from domains.actions.organizations import create_organization
 from domains.actions.teams import create_team, join_team
@@ -101,6 +102,18 @@ def test_an_empty_store_gets_the_same_records_and_history_once(elsewhere, bring,
     assert "all of it already" in bring(zipped)
     assert doctor(world)[0] == "READY"
     assert verify(export(world), checkpoint=kept) == "VERIFIED"
+
+
+def test_the_demo_which_uses_every_feature_is_ready_before_and_after(elsewhere, bring):
+    with elsewhere() as world:
+        story.start()
+        world.organization = Organization.objects.get(slug=story.SLUG)
+        world.operator = Actor.operator(world.organization)
+        assert doctor(world)[0] == "READY"
+        zipped, before = export(world), everything(world)
+    bring(zipped)
+    assert everything(world) == before
+    assert doctor(world)[0] == "READY"
 
 
 def test_a_later_export_adds_what_is_new_and_its_erasures(elsewhere, bring):

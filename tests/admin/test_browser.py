@@ -27,12 +27,18 @@ def test_a_steward_signs_in_creates_approves_retires_and_revokes(committed_world
     page.locator(f"nav a[href='{url('memories_memory_changelist')}']").click()
     press(page, "New memory")
     page.get_by_label("Title").fill("Depot")
-    page.get_by_label("Content", exact=True).fill(f"It is in **Lyon**.\n\n{SCRIPT}")
+    page.get_by_label("Content", exact=True).fill(f"It is in **Lyon**, bay `B4`.\n\n{SCRIPT}")
     page.get_by_label("Domain").select_option("north")
     page.get_by_label("Type").select_option(label="Decision")
     press(page, "Save")
     expect(page.locator(".prose strong")).to_have_text("Lyon")
     expect(page.locator(".prose")).to_contain_text("<script>")
+    page.emulate_media(color_scheme="dark")
+    page.reload()
+    colours = page.locator(".prose, .prose code").evaluate_all(
+        "all => all.map(e => getComputedStyle(e).color)"
+    )
+    assert colours == [colours[0]] * 2
     assert len(world.writer.mids(mode="list")) == 1
 
     press(page, "Retire")

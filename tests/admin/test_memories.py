@@ -353,9 +353,9 @@ def test_pages_take_the_same_few_queries_however_much_they_show(world):
     addresses = {name: url(f"{name}_changelist") for name in lists}
     addresses |= {"ledger": url("ledger"), "memory": page("change", mid), "history": page("history", mid)}
     grow(0)
-    assert world.compliance.admin
+    world.compliance.admin.get(url("ask"))  # Signs in.
     few = counts()
     grow(1)
     grow(2)
     assert counts() == few
-    assert few == {}, str(few)
+    assert few == dict.fromkeys(addresses, 12) | {"memories_memory": 16, "ledger": 15, "memory": 17}

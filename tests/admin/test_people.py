@@ -49,6 +49,11 @@ def test_changing_a_password_is_in_the_ledger_and_keeps_this_session(world):
     assert Client().login(username=member.name, password=PASSWORD)
 
 
+def test_signing_out_ends_the_session(world):
+    assert world.reader.admin.post(url("logout")).url == url("login")
+    assert world.reader.admin.get(url("ask")).status_code == 302
+
+
 def test_a_token_is_shown_once_and_works_until_revoked(world):
     administrator, agent = world.administrator, world.colleague.user
     issued = submit(administrator, url("domains_token_add"), user=agent.pk, label="Helpdesk")

@@ -114,8 +114,8 @@ class ChainWalk:
             self.findings.append(
                 contradicted(
                     checkpoint,
-                    f"The ledger ends at entry {self.tree.size}, but a checkpoint covers {self._ahead[0].size}: "
-                    "its tail was cut, or this is an older copy.",
+                    f"The ledger ends at entry {self.tree.size}, but a checkpoint covers "
+                    f"{self._ahead[0].size}: its tail was cut, or this is an older copy.",
                 )
             )
 

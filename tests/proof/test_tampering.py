@@ -141,7 +141,6 @@ def test_it_is_named_then_repaired_for_a_reason(world, scene, verify, statements
     assert named in output
     assert world.writer.refused("save", **draft("New")) == (503, "frozen_store")
     revoke_grant(world.operator, world.writer.user, "south")
-    assert doctor(world, "--repair")[0] == "FROZEN_HUMAN"
 
     repair(world)
     assert any(named in message for message in Repair.objects.get(organization=scene.org).findings)
@@ -186,6 +185,7 @@ def test_a_repair_puts_back_what_the_ledger_proves(world, scene, verify, name):
 
 def test_a_repair_takes_what_nothing_proves_out_of_force(world, scene):
     tamper(f"{INSERT_GRANT}; {EDIT}; {EDIT_VERSION} = 2", **scene.ids)
+    assert doctor(world, "--repair")[0] == "FROZEN_HUMAN"
     assert world.outsider.mids() != []
     repair(world)
     assert world.outsider.mids() == []

@@ -17,8 +17,10 @@ from governance.actions.signing import rotate_key
 from governance.proof import keys
 from governance.reports import REPORTS
 from governance.reports.options import Options
-from ledger import inline_seal
+from ledger import inline_seal, sql
 from ledger.models import Access, Ledger
+from memories.models import Memory
+from tests.cast import draft
 from tests.reports.helpers import FORMATS, about, column, documents, download, refusal, verdict
 
 QUERIES = {
@@ -160,6 +162,28 @@ def test_more_rows_take_no_more_queries(story):
         member = story.add(f"agent{number}", agent=True, north="read_write")
         member.call("update", mid=member.save(f"Depot {number} is open."), title="Depot")
     assert counts() == QUERIES
+
+
+def test_rows_read_stay_linear_in_an_organization_that_the_statistics_do_not_know(world):
+    def fill(member):
+        member.call("memories/batch", memories=[draft(f"Depot {number} is open.") for number in range(size)])
+        member.mids(mode="list", limit=size)
+
+    def rows_read():
+        counted = (
+            "SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_xact_user_tables WHERE relname = ANY(%s)"
+        )
+        return sql.run(counted, [tables])[0][0]
+
+    size, tables = 60, [model._meta.db_table for model in (Memory, Memory.history.model, Access)]
+    fill(world.stranger)
+    sql.run(f"ANALYZE {', '.join(tables)}")
+    fill(world.writer)
+    sql.run("SET LOCAL enable_seqscan = off")  # As in tables of a real size.
+    for name in ("readers", "changes", "knowledge"):
+        before = rows_read()
+        assert about(world.auditor, name)["rows"] == size
+        assert size <= rows_read() - before <= 10 * size
 
 
 def test_the_command_writes_an_owner_only_file_that_verifies(story, tmp_path, capsys):

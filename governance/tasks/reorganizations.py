@@ -5,15 +5,16 @@ next one begins again.
 """
 
 import logging
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import partial
 from itertools import takewhile
 
 from django.utils import timezone
+from django_q.conf import Conf
 
-from cerebro.errors import Refusal, Unavailable
+from cerebro.errors import Refusal, TooLarge, Unavailable
 from domains.actors import Actor
 from domains.models import Domain
 from governance.actions.carry_out import carry_out, clear_late_arrivals
@@ -29,6 +30,8 @@ logger = logging.getLogger(__name__)
 Stage = Reorganization.Stage
 
 DRAFTS_KEPT = timedelta(days=1)
+# Of the time that a task may take. The rest is for the index and the ledger.
+MOVING_SHARE = 2 / 3
 
 
 def _follow(entries: Sequence[Entry]) -> int:
@@ -42,9 +45,17 @@ def _follow(entries: Sequence[Entry]) -> int:
 
 
 def _run(order: Reorganization) -> None:
+    # The worker kills a task that overruns, and this one would then start again, without end.
+    deadline = time.monotonic() + Conf.TIMEOUT * MOVING_SHARE
+
+    def report(done: int) -> None:
+        if time.monotonic() > deadline:
+            raise TooLarge(f"It took too long, and had done {done:,} memories. Split off fewer at a time.")
+        progress.report(order, done)
+
     progress.report(order, 0)
     try:
-        carry_out(order, partial(progress.report, order))
+        carry_out(order, report)
     except Refusal as refusal:
         _fail(order, refusal.message)
     except Exception:

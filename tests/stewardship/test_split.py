@@ -67,8 +67,8 @@ def test_the_ledger_has_the_persons_request_and_the_work_done_for_them(world):
     assert [(entry.event, entry.channel) for entry in entries] == [
         ("domain.split_requested", "admin"),
         ("domain.created", "worker"),
-        ("grant.given", "worker"),
         ("memory.moved", "worker"),
+        ("grant.given", "worker"),
     ]
     assert {entry.user_id for entry in entries} == {world.steward.user.pk}
     assert Memory.history.get(mid=mid, version=2).history_change_reason == REASON
@@ -261,6 +261,16 @@ def test_a_revocation_while_the_memories_move_undoes_the_split(committed_world):
             worker.carry_out(order, revoke)
     assert where(mid) == ["north"]
     assert world.writer.mids(query="fact") == [mid]
+
+
+def test_a_split_that_would_outlast_the_worker_gives_up(world, monkeypatch):
+    monkeypatch.setattr("django_q.conf.Conf.TIMEOUT", 0)
+    mid = world.writer.save("A fact.")
+    order = confirm(world.steward, split(world.steward, world.north, [mid]))
+    work(world)
+    order.refresh_from_db()
+    assert (order.stage, where(mid)) == ("failed", ["north"])
+    assert "too long" in order.failure
 
 
 def test_a_withdrawn_order_is_not_carried_out(world):

@@ -129,7 +129,7 @@ class Importer:
             if replaced := [each.seq for each in versions if each.seq <= self.after]:
                 kind.history.filter(ledger_seq__in=replaced).delete()
             sql.insert([unpacking.history_row(kind, each) for each in versions])
-        earlier = kind.history.filter(**{kind.key: OuterRef(kind.key)}, ledger_seq__lt=OuterRef("ledger_seq"))
+        earlier = kind.of_same_record.filter(ledger_seq__lt=OuterRef("ledger_seq"))
         kind.history.filter(Exists(earlier), history_type="+").update(history_type="~")
 
     def _add_rows(self, kind: Kind) -> None:

@@ -110,9 +110,14 @@ class Kind:
         return found
 
     @property
+    def of_same_record(self) -> QuerySet[Any]:
+        """For subqueries. Naming the organization would tempt the planner to scan all its history."""
+        found: QuerySet[Any] = self.model.history.filter(**{self.key: OuterRef(self.key)})
+        return found
+
+    @property
     def last_versions(self) -> QuerySet[Any]:
-        later = self.history.filter(**{self.key: OuterRef(self.key)}, ledger_seq__gt=OuterRef("ledger_seq"))
-        return self.history.filter(~Exists(later))
+        return self.history.filter(~Exists(self.of_same_record.filter(ledger_seq__gt=OuterRef("ledger_seq"))))
 
     def versions(self, history: QuerySet[Any]) -> Iterator[Version]:
         entry = entries_of(self.organization_id).filter(seq=OuterRef("ledger_seq"))

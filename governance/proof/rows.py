@@ -15,7 +15,7 @@ _DIFFERING = """
     FROM {history} AS version LEFT JOIN {table} AS present USING ({key})
     WHERE version.{owner} = %s AND true IN ({differences}) AND NOT EXISTS (
         SELECT FROM {history} AS later
-        WHERE later.{key} = version.{key} AND later.{owner} = version.{owner}
+        WHERE later.{key} = version.{key} AND later.{owner} IS NOT DISTINCT FROM version.{owner}
         AND later.ledger_seq > version.ledger_seq
     )
     ORDER BY version.ledger_seq
@@ -30,8 +30,8 @@ _WITHOUT_HISTORY = """
 
 def unerased(kind: Kind) -> QuerySet[Any]:
     """Versions that were put back from an old copy. They match their entries, but were erased since."""
-    erasures = kind.history.filter(event__endswith=ERASED, ledger_seq__gt=OuterRef("ledger_seq"))
-    return kind.history.filter(Exists(erasures.filter(**{kind.key: OuterRef(kind.key)}))).exclude(salt="")
+    erasures = kind.of_same_record.filter(event__endswith=ERASED, ledger_seq__gt=OuterRef("ledger_seq"))
+    return kind.history.filter(Exists(erasures)).exclude(salt="")
 
 
 def findings(kind: Kind) -> Iterator[Finding]:

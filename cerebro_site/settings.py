@@ -148,6 +148,8 @@ Q_CLUSTER = {
     "workers": 2,
     "queue_limit": 2,
     "poll": 0.2,
+    # A new process must load the models again.
+    "recycle": 100_000,
     "timeout": 900,
     "retry": 960,
     # A task is never retried: a follower that is still behind is queued anew, and a schedule comes round.

@@ -51,19 +51,19 @@ def current(reach: Reach) -> QuerySet[Memory]:
 
 def versions(reach: Reach) -> QuerySet[Any]:
     """The versions of readable memories, less those from a domain that the caller may not read."""
-    still_readable = Exists(readable(reach).filter(mid=OuterRef("mid")))
+    still_readable = Exists(readable_by_key(reach).filter(mid=OuterRef("mid")))
     found: QuerySet[Any] = Memory.history.filter(still_readable, _may_read(reach))
     return found
 
 
-def readable_by_mid(reach: Reach) -> QuerySet[Memory]:
-    """`readable`, for a subquery that looks up a mid for each of many rows."""
+def readable_by_key(reach: Reach) -> QuerySet[Memory]:
+    """`readable`, for looking memories up by a key, which then stays the planner's only way in."""
     return Memory.objects.filter(Checked(_may_read(reach) & _may_see_if_pending(reach)))
 
 
-def versions_by_mid(reach: Reach) -> QuerySet[Any]:
-    """`versions`, for such a subquery, and for a pass over all of them."""
-    still_readable = Exists(readable_by_mid(reach).filter(mid=OuterRef("mid")))
+def versions_by_key(reach: Reach) -> QuerySet[Any]:
+    """`versions`, for such a lookup, and for a pass over all of them."""
+    still_readable = Exists(readable_by_key(reach).filter(mid=OuterRef("mid")))
     found: QuerySet[Any] = Memory.history.filter(Checked(_may_read(reach) & Q(still_readable)))
     return found
 
@@ -81,7 +81,7 @@ def missing(field: str | None = "mid") -> NotFound:
 
 
 def fetch(reach: Reach, mid: str, field: str = "mid") -> Memory:
-    if memory := readable(reach).filter(mid=mid).first():
+    if memory := readable_by_key(reach).filter(mid=mid).first():
         return memory
     raise missing(field)
 

@@ -43,7 +43,7 @@ def as_memory(version: Any) -> Memory:
 
 @prepared
 def by_mid(reach: Reach, mid: str) -> QuerySet[Memory]:
-    return described(access.readable(reach)).filter(mid=mid)
+    return described(access.readable_by_key(reach)).filter(mid=mid)
 
 
 @prepared
@@ -81,7 +81,7 @@ def linked(reach: Reach, memories: Iterable[Any]) -> dict[str, Memory]:
 @prepared
 def _brief(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
     fields = ("title", "authority", "status", "status_reason", "expires_at")
-    return access.readable(reach).filter(AnyOf("mid", mids)).only(*fields)
+    return access.readable_by_key(reach).filter(AnyOf("mid", mids)).only(*fields)
 
 
 @prepared

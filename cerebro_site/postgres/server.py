@@ -72,6 +72,8 @@ def _configuration() -> dict[str, object]:
         "maintenance_work_mem": f"{min(megabytes // 16, 512)}MB",
         "max_wal_size": "4GB",
         "random_page_cost": 1.1,
+        # A prepared plan lasts until its table is analyzed, and a batch can outgrow one in seconds.
+        "autovacuum_naptime": "10s",
         # Erased text must not live on in the log. Statements, their errors and their details can all hold it.
         "log_min_messages": "log",
         "log_min_error_statement": "panic",

@@ -40,7 +40,7 @@ class Decisions(Report):
             ledger_seq__gt=OuterRef("ledger_seq"),
             ledger_seq__lt=OuterRef(OuterRef("ledger_seq")),
         )
-        sides = access.versions_by_mid(self.reach).filter(
+        sides = access.versions_by_key(self.reach).filter(
             Among(F("mid"), OuterRef("mids")), ~Exists(later), ledger_seq__lt=OuterRef("ledger_seq")
         )
         said = JSONObject(mid="mid", version="version", status="status_reason", title="title")

@@ -47,7 +47,7 @@ class Erasures(Report):
 
     def records(self) -> Iterator[Any]:
         certificate = Tombstone.objects.filter(memory=OuterRef("mid")).values("erasure")
-        erased = self.history(access.versions_by_mid(self.reach)).filter(
+        erased = self.history(access.versions_by_key(self.reach)).filter(
             self.in_domains(), event=Event.MEMORY_ERASED
         )
         kinds = [
@@ -87,7 +87,7 @@ class Erasures(Report):
         """A step on an author or subject bears on every domain. One on private memory alone is hidden."""
         is_listed = Q(Among(F("mid"), OuterRef("mids")), Checked(self.in_domains()))
         shared = Memory.objects.filter(is_listed, scope=Sharing.SHARED)
-        listed = access.readable_by_mid(self.reach).filter(is_listed).order_by("mid")
+        listed = access.readable_by_key(self.reach).filter(is_listed).order_by("mid")
         on_someone = Q(author__isnull=False) | Q(subject__isnull=False)
         steps = self.history(model.history).filter(on_someone | self.in_domains() | Exists(shared))
         steps = steps.filter(event__in=_STEPS).annotate(**more, listed=ArraySubquery(listed.values("mid")))

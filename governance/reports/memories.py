@@ -19,7 +19,7 @@ class VersionReport(Report):
     def said(self) -> JSONObject:
         """A version's fields. A link to what the caller may not read is no link."""
         links = {
-            link: Subquery(access.readable_by_mid(self.reach).filter(mid=OuterRef(link)).values("mid"))
+            link: Subquery(access.readable_by_key(self.reach).filter(mid=OuterRef(link)).values("mid"))
             for link in ("parent", "supersedes", "superseded_by")
         }
         # An erased version has no salt, and no longer says whom it was about.
@@ -72,13 +72,13 @@ class Changes(VersionReport):
     )
 
     def records(self) -> QuerySet[Any]:
-        earlier = access.versions_by_mid(self.reach).filter(
+        earlier = access.versions_by_key(self.reach).filter(
             mid=OuterRef("mid"), ledger_seq__lt=OuterRef("ledger_seq")
         )
         last = earlier.order_by("-ledger_seq")[:1]
         left = Q(version__gt=1) & self.in_domains("last_domain")
         found = (
-            self.history(access.versions_by_mid(self.reach))
+            self.history(access.versions_by_key(self.reach))
             .alias(last_domain=Subquery(last.values("domain")))
             .filter(self.in_domains() | left, self.in_period(), self.by_actor(), self.of_memory())
             .annotate(
@@ -140,7 +140,7 @@ class Knowledge(VersionReport):
             ledger_seq__lte=self.ledger.seq,
         )
         found = (
-            self.history(access.versions_by_mid(self.reach))
+            self.history(access.versions_by_key(self.reach))
             .filter(by_then, ~Exists(later), access.is_current(self.as_of))
             .filter(self.in_domains(), self.by_actor("author"))
             .annotate(said=self.said())

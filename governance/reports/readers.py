@@ -32,7 +32,7 @@ class Readers(Report):
 
     def records(self) -> QuerySet[Any]:
         that = {"mid": OuterRef("subject"), "version": OuterRef("version")}
-        versions = access.versions_by_mid(self.reach).filter(Checked(self.in_domains()))
+        versions = access.versions_by_key(self.reach).filter(Checked(self.in_domains()))
         is_open = Checked(Exists(versions.filter(**that, ledger_seq__lte=self.ledger.seq)))
         said = (
             Memory.history.filter(**that).order_by().values(said=JSONObject(title="title", domain="domain"))

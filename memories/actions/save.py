@@ -2,7 +2,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from cerebro.errors import Conflict, Forbidden, Invalid, Refusal
@@ -110,8 +110,8 @@ def _build(reach: Reach, draft: Draft) -> Memory:
 
 @sql.prepared
 def _with_text(reach: Reach, title: str, content_hash: str) -> QuerySet[Memory]:
-    live = access.readable(reach).filter(access.unexpired(reach.now)).exclude(status=Status.INACTIVE)
-    return live.filter(title=title, content_hash=content_hash)
+    live = access.unexpired(reach.now) & ~Q(status=Status.INACTIVE)
+    return access.readable_by_key(reach).filter(live, title=title, content_hash=content_hash)
 
 
 def _same_as(reach: Reach, new: Memory) -> Memory | None:
@@ -148,7 +148,8 @@ def _links(memory: Memory) -> list[str | None]:
 def _links_shown(reach: Reach, memory: Memory) -> list[str | None]:
     """A link that the caller may not follow must compare as none, or the answer would give it away."""
     return [
-        mid if mid and access.readable(reach).filter(mid=mid).exists() else None for mid in _links(memory)
+        mid if mid and access.readable_by_key(reach).filter(mid=mid).exists() else None
+        for mid in _links(memory)
     ]
 
 

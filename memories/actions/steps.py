@@ -29,7 +29,12 @@ class Outcome:
 
 def lock_all(reach: Reach, mids: Iterable[str]) -> dict[str, Memory]:
     """Those of these memories that the actor may read. Locked in id order, so that writers never deadlock."""
-    found = access.readable(reach).filter(mid__in=list(mids)).order_by("mid").select_for_update(no_key=True)
+    found = (
+        access.readable_by_key(reach)
+        .filter(mid__in=list(mids))
+        .order_by("mid")
+        .select_for_update(no_key=True)
+    )
     for memory in found:
         memory.settle(timezone.now())
     return {memory.mid: memory for memory in found}

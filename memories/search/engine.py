@@ -74,7 +74,7 @@ def _shelves(domain_ids: list[str], owner_ids: list[str]) -> QuerySet[Shelf, tup
 
 
 def _current(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
-    return described(access.current(reach)).filter(AnyOf("mid", mids))
+    return described(access.readable_by_key(reach)).filter(access.is_current(reach.now), AnyOf("mid", mids))
 
 
 _prepared_current = prepared(_current)

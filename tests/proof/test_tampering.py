@@ -185,8 +185,8 @@ def test_a_repair_puts_back_what_the_ledger_proves(world, scene, verify, name):
 
 def test_a_repair_takes_what_nothing_proves_out_of_force(world, scene):
     tamper(f"{INSERT_GRANT}; {EDIT}; {EDIT_VERSION} = 2", **scene.ids)
-    assert doctor(world, "--repair")[0] == "FROZEN_HUMAN"
     assert world.outsider.mids() != []
+    assert doctor(world, "--repair")[0] == "FROZEN_HUMAN"
     repair(world)
     assert world.outsider.mids() == []
     assert world.reader.memory(scene.mid)["status_reason"] == "retired"

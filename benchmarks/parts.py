@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 
-from benchmarks import answers, ranking, reads, recall, writes
+from benchmarks import answers, evidence, pages, ranking, reads, recall, writes
 from benchmarks.bench import Bench
 from benchmarks.corpus import Corpus
 from benchmarks.data import retrieval_set
@@ -62,6 +62,16 @@ def scale(bench: Bench) -> Tables:
         stores.large.retire_spares()
 
 
+def admin(bench: Bench) -> Tables:
+    with bench.stores() as stores:
+        yield from pages.growth(bench, stores)
+
+
+def audit(bench: Bench) -> Tables:
+    with bench.stores() as stores:
+        yield from evidence.growth(bench, stores)
+
+
 def exactness(bench: Bench) -> Tables:
     with bench.store(bench.size) as store:
         yield from recall.against_exact(bench, store)
@@ -74,4 +84,6 @@ PARTS: dict[str, Callable[[Bench], Tables]] = {
     "queries": queries,
     "recall": exactness,
     "deep": deep,
+    "admin": admin,
+    "audit": audit,
 }

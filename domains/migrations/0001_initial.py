@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import domains.models.organizations
+import ledger.events
 import ledger.fields
 
 
@@ -167,6 +168,7 @@ class Migration(migrations.Migration):
                 ),
                 ("restricted", models.BooleanField(default=False, help_text="Only stewards add members.")),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("archived_at", models.DateTimeField(blank=True, editable=False, null=True)),
                 (
                     "organization",
                     models.ForeignKey(
@@ -178,11 +180,11 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "permissions": [
+                "permissions": (
                     ("read_only", "Read only"),
                     ("read_write", "Read and write"),
                     ("steward", "Steward"),
-                ],
+                ),
             },
         ),
         migrations.CreateModel(
@@ -317,44 +319,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("ledger_seq", models.BigIntegerField()),
                 ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "channel",
                     models.CharField(
@@ -367,7 +332,6 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("history_change_reason", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("expires_at", models.DateTimeField(blank=True, null=True)),
                 ("revoked_at", models.DateTimeField(blank=True, editable=False, null=True)),
@@ -382,6 +346,7 @@ class Migration(migrations.Migration):
                 ("purpose", models.TextField(blank=True, verbose_name="why")),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "history_type",
                     models.CharField(
@@ -476,44 +441,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("ledger_seq", models.BigIntegerField()),
                 ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "channel",
                     models.CharField(
@@ -526,7 +454,6 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("history_change_reason", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("expires_at", models.DateTimeField(blank=True, null=True)),
                 ("revoked_at", models.DateTimeField(blank=True, editable=False, null=True)),
@@ -540,6 +467,7 @@ class Migration(migrations.Migration):
                 ),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "history_type",
                     models.CharField(
@@ -707,44 +635,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("ledger_seq", models.BigIntegerField()),
                 ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "channel",
                     models.CharField(
@@ -757,7 +648,6 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "id",
                     ledger.fields.IdField(
@@ -788,6 +678,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "history_type",
                     models.CharField(
@@ -827,44 +718,7 @@ class Migration(migrations.Migration):
                 ),
                 ("ledger_seq", models.BigIntegerField()),
                 ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "channel",
                     models.CharField(
@@ -877,7 +731,6 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "id",
                     ledger.fields.IdField(
@@ -901,6 +754,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "history_type",
                     models.CharField(
@@ -945,44 +799,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("ledger_seq", models.BigIntegerField()),
                 ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "channel",
                     models.CharField(
@@ -995,7 +812,6 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("history_change_reason", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("expires_at", models.DateTimeField(blank=True, null=True)),
                 ("revoked_at", models.DateTimeField(blank=True, editable=False, null=True)),
@@ -1011,6 +827,7 @@ class Migration(migrations.Migration):
                 ("digest", models.CharField(editable=False, max_length=64)),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "history_type",
                     models.CharField(
@@ -1067,44 +884,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("ledger_seq", models.BigIntegerField()),
                 ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "channel",
                     models.CharField(
@@ -1117,7 +897,6 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "id",
                     ledger.fields.IdField(
@@ -1129,6 +908,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200)),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "history_type",
                     models.CharField(
@@ -1173,44 +953,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("ledger_seq", models.BigIntegerField()),
                 ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "channel",
                     models.CharField(
@@ -1223,7 +966,6 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("history_change_reason", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("expires_at", models.DateTimeField(blank=True, null=True)),
                 ("revoked_at", models.DateTimeField(blank=True, editable=False, null=True)),
@@ -1247,6 +989,7 @@ class Migration(migrations.Migration):
                 ),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "history_type",
                     models.CharField(
@@ -1316,44 +1059,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("ledger_seq", models.BigIntegerField()),
                 ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "channel",
                     models.CharField(
@@ -1366,7 +1072,6 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("history_change_reason", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("expires_at", models.DateTimeField(blank=True, null=True)),
                 ("revoked_at", models.DateTimeField(blank=True, editable=False, null=True)),
@@ -1381,6 +1086,7 @@ class Migration(migrations.Migration):
                 ("purpose", models.TextField(blank=True, verbose_name="why")),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "history_type",
                     models.CharField(
@@ -1475,44 +1181,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("ledger_seq", models.BigIntegerField()),
                 ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "channel",
                     models.CharField(
@@ -1525,7 +1194,6 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "id",
                     ledger.fields.IdField(
@@ -1554,8 +1222,10 @@ class Migration(migrations.Migration):
                 ),
                 ("restricted", models.BooleanField(default=False, help_text="Only stewards add members.")),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("archived_at", models.DateTimeField(blank=True, editable=False, null=True)),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "history_type",
                     models.CharField(
@@ -1659,7 +1329,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="domain",
-            constraint=models.UniqueConstraint(fields=("organization", "slug"), name="domain_slug_unique"),
+            constraint=models.UniqueConstraint(
+                models.F("organization"),
+                django.db.models.functions.text.Upper("slug"),
+                name="domain_slug_unique",
+            ),
         ),
         migrations.AddConstraint(
             model_name="domain",

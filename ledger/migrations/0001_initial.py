@@ -2,6 +2,7 @@ import pgtrigger.compiler
 import pgtrigger.migrations
 from django.db import migrations, models
 
+import ledger.events
 import ledger.fields
 
 
@@ -48,44 +49,7 @@ class Migration(migrations.Migration):
                 ("seq", models.BigIntegerField()),
                 ("format", models.PositiveSmallIntegerField(default=1)),
                 ("at", models.DateTimeField()),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "operation",
                     models.CharField(

@@ -5,6 +5,7 @@ import django.contrib.postgres.indexes
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.text
+import django.utils.timezone
 import pgtrigger.compiler
 import pgtrigger.migrations
 import pgvector.django.halfvec
@@ -12,6 +13,7 @@ import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
 
+import ledger.events
 import ledger.fields
 
 
@@ -210,245 +212,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="HistoricalMemory",
-            fields=[
-                ("ledger_seq", models.BigIntegerField()),
-                ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
-                (
-                    "channel",
-                    models.CharField(
-                        choices=[
-                            ("admin", "Admin"),
-                            ("rest", "REST"),
-                            ("mcp", "MCP"),
-                            ("command", "Command"),
-                            ("worker", "Worker"),
-                        ]
-                    ),
-                ),
-                ("history_change_reason", models.TextField(blank=True)),
-                (
-                    "mid",
-                    ledger.fields.IdField(
-                        default=functools.partial(ledger.fields.new_id, *("mid",), **{}),
-                        editable=False,
-                        max_length=40,
-                    ),
-                ),
-                (
-                    "scope",
-                    models.CharField(
-                        choices=[("shared", "Shared"), ("private", "Private")], default="shared"
-                    ),
-                ),
-                (
-                    "authority",
-                    models.CharField(
-                        choices=[
-                            ("policy", "Policy"),
-                            ("official", "Official"),
-                            ("team", "Team"),
-                            ("informal", "Informal"),
-                        ],
-                        default="official",
-                    ),
-                ),
-                ("title", models.CharField(max_length=500)),
-                ("content", models.TextField()),
-                ("content_hash", models.CharField(max_length=64)),
-                (
-                    "tags",
-                    django.contrib.postgres.fields.ArrayField(
-                        base_field=models.CharField(), blank=True, default=list, size=None
-                    ),
-                ),
-                ("metadata", models.TextField(default="{}")),
-                ("references", models.JSONField(blank=True, default=list)),
-                ("supersedes_version", models.PositiveIntegerField(blank=True, null=True)),
-                ("occurred_at", models.DateTimeField()),
-                ("created_at", models.DateTimeField()),
-                ("updated_at", models.DateTimeField()),
-                ("expires_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[("APPROVED", "Current"), ("PENDING", "Pending"), ("INACTIVE", "Inactive")],
-                        default="APPROVED",
-                    ),
-                ),
-                (
-                    "status_reason",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("", "Current"),
-                            ("awaiting_approval", "Awaiting approval"),
-                            ("conflict", "In conflict"),
-                            ("phantom", "Placeholder"),
-                            ("retired", "Retired"),
-                            ("expired", "Expired"),
-                            ("superseded", "Superseded"),
-                            ("merged", "Merged"),
-                            ("archived", "Archived"),
-                            ("rejected", "Rejected"),
-                            ("erased", "Erased"),
-                        ],
-                    ),
-                ),
-                ("reversible", models.BooleanField(default=False)),
-                ("version", models.PositiveIntegerField(default=1)),
-                ("text_version", models.PositiveIntegerField(default=1)),
-                ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
-                ("history_date", models.DateTimeField(db_index=True)),
-                (
-                    "history_type",
-                    models.CharField(
-                        choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1
-                    ),
-                ),
-                (
-                    "author",
-                    models.ForeignKey(
-                        blank=True,
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "domain",
-                    models.ForeignKey(
-                        blank=True,
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="domains.domain",
-                    ),
-                ),
-                (
-                    "history_user",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        blank=True,
-                        db_constraint=False,
-                        db_index=False,
-                        editable=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="domains.organization",
-                    ),
-                ),
-                (
-                    "knowledge_type",
-                    models.ForeignKey(
-                        blank=True,
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="memories.knowledgetype",
-                    ),
-                ),
-                (
-                    "parent",
-                    models.ForeignKey(
-                        blank=True,
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="memories.memory",
-                    ),
-                ),
-                (
-                    "superseded_by",
-                    models.ForeignKey(
-                        blank=True,
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="memories.memory",
-                    ),
-                ),
-                (
-                    "supersedes",
-                    models.ForeignKey(
-                        blank=True,
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="memories.memory",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "historical memory",
-                "verbose_name_plural": "historical memories",
-                "ordering": ["-ledger_seq"],
-                "get_latest_by": ("history_date", "history_id"),
-            },
-            bases=(simple_history.models.HistoricalChanges, models.Model),
-        ),
-        migrations.CreateModel(
             name="Dispute",
             fields=[
                 (
@@ -564,6 +327,7 @@ class Migration(migrations.Migration):
                 ("url", models.TextField(blank=True)),
                 ("probe", models.BinaryField()),
                 ("dimension", models.PositiveIntegerField()),
+                ("floor", models.FloatField(default=0)),
                 ("active", models.BooleanField(default=False)),
             ],
             options={
@@ -617,48 +381,51 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="HistoricalKnowledgeType",
+            name="Subject",
+            fields=[
+                (
+                    "id",
+                    ledger.fields.IdField(
+                        default=functools.partial(ledger.fields.new_id, *("sub",), **{}),
+                        editable=False,
+                        max_length=40,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="domains.organization",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "data subject",
+            },
+        ),
+        migrations.AddField(
+            model_name="memory",
+            name="subject",
+            field=models.ForeignKey(
+                blank=True,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="memories.subject",
+            ),
+        ),
+        migrations.CreateModel(
+            name="HistoricalMemory",
             fields=[
                 ("ledger_seq", models.BigIntegerField()),
                 ("salt", models.CharField(max_length=64)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[
-                            ("organization.created", "Organization Created"),
-                            ("organization.changed", "Organization Changed"),
-                            ("user.added", "User Added"),
-                            ("user.changed", "User Changed"),
-                            ("user.deactivated", "User Deactivated"),
-                            ("user.reactivated", "User Reactivated"),
-                            ("user.sign_in_link_issued", "Sign In Link Issued"),
-                            ("user.password_set", "Password Set"),
-                            ("role.given", "Role Given"),
-                            ("role.revoked", "Role Revoked"),
-                            ("token.issued", "Token Issued"),
-                            ("token.revoked", "Token Revoked"),
-                            ("team.created", "Team Created"),
-                            ("team.joined", "Team Joined"),
-                            ("team.left", "Team Left"),
-                            ("domain.created", "Domain Created"),
-                            ("domain.changed", "Domain Changed"),
-                            ("grant.given", "Grant Given"),
-                            ("grant.changed", "Grant Changed"),
-                            ("grant.revoked", "Grant Revoked"),
-                            ("type.added", "Type Added"),
-                            ("memory.saved", "Saved"),
-                            ("memory.changed", "Corrected"),
-                            ("memory.moved", "Moved"),
-                            ("memory.approved", "Approved"),
-                            ("memory.rejected", "Rejected"),
-                            ("memory.retired", "Retired"),
-                            ("memory.restored", "Restored"),
-                            ("memory.superseded", "Superseded"),
-                            ("memory.expired", "Expired"),
-                            ("memory.precondition_failed", "Precondition Failed"),
-                        ]
-                    ),
-                ),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
                 (
                     "channel",
                     models.CharField(
@@ -671,7 +438,374 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
+                (
+                    "mid",
+                    ledger.fields.IdField(
+                        default=functools.partial(ledger.fields.new_id, *("mid",), **{}),
+                        editable=False,
+                        max_length=40,
+                    ),
+                ),
+                (
+                    "scope",
+                    models.CharField(
+                        choices=[("shared", "Shared"), ("private", "Private")], default="shared"
+                    ),
+                ),
+                (
+                    "authority",
+                    models.CharField(
+                        choices=[
+                            ("policy", "Policy"),
+                            ("official", "Official"),
+                            ("team", "Team"),
+                            ("informal", "Informal"),
+                        ],
+                        default="official",
+                    ),
+                ),
+                ("title", models.CharField(max_length=500)),
+                ("content", models.TextField()),
+                ("content_hash", models.CharField(max_length=64)),
+                (
+                    "tags",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(), blank=True, default=list, size=None
+                    ),
+                ),
+                ("metadata", models.TextField(default="{}")),
+                ("references", models.JSONField(blank=True, default=list)),
+                ("supersedes_version", models.PositiveIntegerField(blank=True, null=True)),
+                ("occurred_at", models.DateTimeField()),
+                ("created_at", models.DateTimeField()),
+                ("updated_at", models.DateTimeField()),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("APPROVED", "Current"), ("PENDING", "Pending"), ("INACTIVE", "Inactive")],
+                        default="APPROVED",
+                    ),
+                ),
+                (
+                    "status_reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "Current"),
+                            ("awaiting_approval", "Awaiting approval"),
+                            ("conflict", "In conflict"),
+                            ("phantom", "Placeholder"),
+                            ("retired", "Retired"),
+                            ("expired", "Expired"),
+                            ("superseded", "Superseded"),
+                            ("merged", "Merged"),
+                            ("archived", "Archived"),
+                            ("rejected", "Rejected"),
+                            ("erased", "Erased"),
+                        ],
+                    ),
+                ),
+                ("reversible", models.BooleanField(default=False)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("text_version", models.PositiveIntegerField(default=1)),
+                ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
                 ("history_change_reason", models.TextField(blank=True)),
+                (
+                    "history_type",
+                    models.CharField(
+                        choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "domain",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="domains.domain",
+                    ),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="domains.organization",
+                    ),
+                ),
+                (
+                    "knowledge_type",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.knowledgetype",
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "superseded_by",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "supersedes",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "subject",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.subject",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical memory",
+                "verbose_name_plural": "historical memories",
+                "ordering": ["-ledger_seq"],
+                "get_latest_by": ("history_date", "history_id"),
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
+        migrations.CreateModel(
+            name="HistoricalConsent",
+            fields=[
+                ("ledger_seq", models.BigIntegerField()),
+                ("salt", models.CharField(max_length=64)),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[
+                            ("admin", "Admin"),
+                            ("rest", "REST"),
+                            ("mcp", "MCP"),
+                            ("command", "Command"),
+                            ("worker", "Worker"),
+                        ]
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                ("revoked_at", models.DateTimeField(blank=True, editable=False, null=True)),
+                (
+                    "id",
+                    ledger.fields.IdField(
+                        default=functools.partial(ledger.fields.new_id, *("consent",), **{}),
+                        editable=False,
+                        max_length=40,
+                    ),
+                ),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("consent", "Consent"),
+                            ("contract", "Contract"),
+                            ("legal_obligation", "Legal obligation"),
+                            ("vital_interests", "Vital interests"),
+                            ("public_task", "Public task"),
+                            ("legitimate_interests", "Legitimate interests"),
+                        ]
+                    ),
+                ),
+                (
+                    "evidence",
+                    models.TextField(blank=True, help_text="How it was given, or where that is on record."),
+                ),
+                ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
+                (
+                    "history_type",
+                    models.CharField(
+                        choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1
+                    ),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="domains.organization",
+                    ),
+                ),
+                (
+                    "subject",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="memories.subject",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical consent",
+                "verbose_name_plural": "historical consents",
+                "ordering": ["-ledger_seq"],
+                "get_latest_by": ("history_date", "history_id"),
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
+        migrations.CreateModel(
+            name="Consent",
+            fields=[
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                ("revoked_at", models.DateTimeField(blank=True, editable=False, null=True)),
+                (
+                    "id",
+                    ledger.fields.IdField(
+                        default=functools.partial(ledger.fields.new_id, *("consent",), **{}),
+                        editable=False,
+                        max_length=40,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("consent", "Consent"),
+                            ("contract", "Contract"),
+                            ("legal_obligation", "Legal obligation"),
+                            ("vital_interests", "Vital interests"),
+                            ("public_task", "Public task"),
+                            ("legitimate_interests", "Legitimate interests"),
+                        ]
+                    ),
+                ),
+                (
+                    "evidence",
+                    models.TextField(blank=True, help_text="How it was given, or where that is on record."),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="domains.organization",
+                    ),
+                ),
+                (
+                    "subject",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="consents",
+                        to="memories.subject",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="HistoricalKnowledgeType",
+            fields=[
+                ("ledger_seq", models.BigIntegerField()),
+                ("salt", models.CharField(max_length=64)),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[
+                            ("admin", "Admin"),
+                            ("rest", "REST"),
+                            ("mcp", "MCP"),
+                            ("command", "Command"),
+                            ("worker", "Worker"),
+                        ]
+                    ),
+                ),
                 ("id", models.IntegerField(blank=True)),
                 ("name", models.CharField(max_length=100)),
                 (
@@ -688,6 +822,7 @@ class Migration(migrations.Migration):
                 ),
                 ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
                 ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
                 (
                     "history_type",
                     models.CharField(
@@ -727,12 +862,90 @@ class Migration(migrations.Migration):
             },
             bases=(simple_history.models.HistoricalChanges, models.Model),
         ),
+        migrations.CreateModel(
+            name="HistoricalSubject",
+            fields=[
+                ("ledger_seq", models.BigIntegerField()),
+                ("salt", models.CharField(max_length=64)),
+                ("event", models.CharField(choices=ledger.events.event_choices)),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[
+                            ("admin", "Admin"),
+                            ("rest", "REST"),
+                            ("mcp", "MCP"),
+                            ("command", "Command"),
+                            ("worker", "Worker"),
+                        ]
+                    ),
+                ),
+                (
+                    "id",
+                    ledger.fields.IdField(
+                        default=functools.partial(ledger.fields.new_id, *("sub",), **{}),
+                        editable=False,
+                        max_length=40,
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("history_id", models.BigAutoField(editable=False, primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.TextField(blank=True)),
+                (
+                    "history_type",
+                    models.CharField(
+                        choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1
+                    ),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        db_index=False,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="domains.organization",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical data subject",
+                "verbose_name_plural": "historical data subjects",
+                "ordering": ["-ledger_seq"],
+                "get_latest_by": ("history_date", "history_id"),
+                "indexes": [models.Index(fields=["id", "ledger_seq"], name="memories_hi_id_0c2ccd_idx")],
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
         migrations.AddConstraint(
             model_name="knowledgetype",
             constraint=models.UniqueConstraint(
                 models.F("organization"),
                 django.db.models.functions.text.Upper("name"),
                 name="type_name_unique",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="subject",
+            constraint=models.UniqueConstraint(
+                models.F("organization"),
+                django.db.models.functions.text.Upper("name"),
+                condition=models.Q(("name", ""), _negated=True),
+                name="subject_name_unique",
             ),
         ),
         migrations.AddIndex(
@@ -761,6 +974,12 @@ class Migration(migrations.Migration):
             model_name="memory",
             index=models.Index(
                 condition=models.Q(("parent__isnull", False)), fields=["parent"], name="memory_children"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("subject__isnull", False)), fields=["subject"], name="memory_about"
             ),
         ),
         migrations.AddIndex(
@@ -847,5 +1066,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="historicalmemory",
             index=models.Index(fields=["organization", "ledger_seq"], name="memories_hi_organiz_02b744_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="historicalconsent",
+            index=models.Index(fields=["id", "ledger_seq"], name="memories_hi_id_5e48d5_idx"),
         ),
     ]

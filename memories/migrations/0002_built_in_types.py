@@ -28,7 +28,5 @@ class Migration(migrations.Migration):
     dependencies = [("memories", "0001_initial")]
 
     operations = [
-        # The ids up to 100 are kept for built-in types.
-        migrations.RunSQL("ALTER TABLE memories_knowledgetype ALTER id RESTART WITH 101"),
         migrations.RunPython(add_types),
     ]

@@ -9,6 +9,8 @@ class Channel(models.TextChoices):
     MCP = "mcp", "MCP"
     COMMAND = "command"
     WORKER = "worker"
+    IMPORT = "import"
+    SYNC = "sync"
 
 
 class Operation(models.TextChoices):
@@ -63,6 +65,9 @@ class Event(models.TextChoices):
     MEMORY_SUPERSEDED = "memory.superseded", "Superseded"
     MEMORY_ARCHIVED = "memory.archived", "Archived"
     MEMORY_EXPIRED = "memory.expired", "Expired"
+    STATEMENT_RETIRED = "memory.statement_retired", "Statement retired"
+    STATEMENT_SUPERSEDED = "memory.statement_superseded", "Statement superseded"
+    STATEMENT_RESTORED = "memory.statement_restored", "Statement restored"
     PRECONDITION_FAILED = "memory.precondition_failed"
     REVIEW_OPENED = "review.opened", "Opened"
     REVIEW_CHANGED = "review.changed", "Changed"
@@ -88,6 +93,8 @@ class Event(models.TextChoices):
     CONSENT_RECORDED = "consent.recorded"
     CONSENT_WITHDRAWN = "consent.withdrawn"
     REPORT_MADE = "report.made"
+    SOURCE_CONNECTED = "source.connected"
+    SOURCE_CHANGED = "source.changed"
 
 
 def event_choices() -> list[tuple[str, str]]:

@@ -329,6 +329,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -451,6 +453,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -645,6 +649,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -728,6 +734,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -809,6 +817,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -894,6 +904,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -963,6 +975,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -1069,6 +1083,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -1191,6 +1207,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),

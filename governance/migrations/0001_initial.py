@@ -276,6 +276,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -374,6 +376,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -535,6 +539,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -672,6 +678,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -744,6 +752,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -834,6 +844,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -983,6 +995,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),

@@ -74,6 +74,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -133,6 +135,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),

@@ -435,6 +435,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -649,6 +651,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -803,6 +807,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),
@@ -877,6 +883,8 @@ class Migration(migrations.Migration):
                             ("mcp", "MCP"),
                             ("command", "Command"),
                             ("worker", "Worker"),
+                            ("import", "Import"),
+                            ("sync", "Sync"),
                         ]
                     ),
                 ),

@@ -1,7 +1,7 @@
 """Turns memories into replies, and notes in the access log what it gave."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -10,11 +10,14 @@ from api import replies
 from domains.access import Reach
 from ledger.access_log import log_access
 from memories import reading
+from memories.cognition.reading import Derived
+from memories.facts import Fact
+from memories.kinds import Kind
 from memories.models import Authority, Memory, Reason, Tier
 
 
 class Presenter:
-    def __init__(self, reach: Reach, memories: Iterable[Memory]) -> None:
+    def __init__(self, reach: Reach, memories: Collection[Memory]) -> None:
         self.reach = reach
         self.linked = reading.linked(reach, memories)
         self.given: dict[tuple[str, int], bool] = {}
@@ -30,6 +33,7 @@ class Presenter:
             "content_hash": memory.content_hash,
             "domain": self.reach.places[memory.domain_id].slug,
             "knowledge_type_id": memory.knowledge_type_id,
+            "kind": memory.kind,
             "author": memory.author_name,
             "scope": memory.scope,
             "authority": memory.authority,
@@ -41,6 +45,7 @@ class Presenter:
             "supersedes": self.link(memory.supersedes_id),
             "superseded_by": self.link(memory.superseded_by_id),
             "disputed_by": self.disputes(memory),
+            "retired_spans": self.retired_spans(memory) if memory.retirements else [],
             "occurred_at": memory.occurred_at,
             "created_at": memory.created_at,
             "expires_at": memory.expires_at,
@@ -60,6 +65,50 @@ class Presenter:
 
     def whole(self, memories: Iterable[Memory]) -> list[replies.Memory]:
         return [self.read(memory, memory.content) for memory in memories]
+
+    def retired_spans(self, memory: Memory) -> list[replies.RetiredSpan]:
+        return [
+            {
+                "id": s["id"],
+                "start": s["start"],
+                "end": s["end"],
+                "superseded_by": self.link(s["superseded_by"]),
+            }
+            for s in memory.retired_spans
+        ]
+
+    def statement(self, memory: Memory, fact: Fact, at: datetime | None = None) -> replies.Statement:
+        """It stands as its memory does, unless it ended alone."""
+        standing, successor = memory.standing(at or self.reach.now), memory.superseded_by_id
+        if retirement := memory.retirement_of(fact.id):
+            successor = retirement["superseded_by"]
+            standing = Reason.SUPERSEDED if self.link(successor) else Reason.RETIRED
+        return {
+            "id": fact.id,
+            "kind": Kind.FACT.value,
+            "text": memory.content[fact.start : fact.end],
+            "start": fact.start,
+            "end": fact.end,
+            "scope": memory.scope,
+            "authority": memory.authority,
+            "status": standing.status.value,
+            "status_reason": standing.value,
+            "superseded_by": self.link(successor),
+        }
+
+    def derived(self, derived: Derived, content: str | None) -> replies.Memory:
+        """What it says is its sources' text, so they are what the access log names."""
+        memory = derived.memory
+        reply = self.listed(memory) if content is None else self.read(memory, content)
+        with_content = self.given.pop((memory.mid, memory.version))
+        reply["editable_until"], reply["sources"] = memory.created_at, []
+        for quoted in derived.quotations:
+            mid, version = quoted.memory.mid, quoted.memory.version
+            self.given[mid, version] = self.given.get((mid, version)) or with_content
+            reply["sources"].append(
+                {"mid": mid, "version": version, "start": quoted.start, "end": quoted.end}
+            )
+        return reply
 
     def cited(self, memory: Memory, start: int, end: int) -> replies.Citation:
         self.given[memory.mid, memory.version] = True
@@ -87,7 +136,7 @@ class Presenter:
 
 
 @contextmanager
-def presenting(reach: Reach, action: str, memories: Iterable[Memory]) -> Iterator[Presenter]:
+def presenting(reach: Reach, action: str, memories: Collection[Memory]) -> Iterator[Presenter]:
     presenter = Presenter(reach, memories)
     yield presenter
     log_access(reach.actor, action, [(*version, whole) for version, whole in presenter.given.items()])

@@ -13,12 +13,36 @@ class Reference(TypedDict):
     role: NotRequired[str]
 
 
+class RetiredSpan(TypedDict):
+    id: str
+    start: int
+    end: int
+    superseded_by: str | None
+
+
+class Statement(RetiredSpan):
+    kind: str
+    text: str
+    scope: str
+    authority: str
+    status: str
+    status_reason: str
+
+
+class Source(TypedDict):
+    mid: str
+    version: int
+    start: int
+    end: int
+
+
 class Listed(TypedDict):
     mid: str
     title: str
     content_hash: str
     domain: str
     knowledge_type_id: int
+    kind: str
     author: str
     scope: str
     authority: str
@@ -30,6 +54,9 @@ class Listed(TypedDict):
     supersedes: str | None
     superseded_by: str | None
     disputed_by: Annotated[list[str], Field(description="Current memories that contradict this one.")]
+    retired_spans: Annotated[
+        list[RetiredSpan], Field(description="Parts of the content that no longer hold.")
+    ]
     occurred_at: datetime
     created_at: datetime
     expires_at: datetime | None
@@ -44,6 +71,8 @@ class Memory(Listed):
     content: NotRequired[str]
     truncated: NotRequired[Annotated[bool, Field(description="Load it by its mid to get the whole.")]]
     score: NotRequired[float]
+    statements: NotRequired[list[Statement]]
+    sources: NotRequired[Annotated[list[Source], Field(description="What a Schema or Intention quotes.")]]
 
 
 class Version(Memory):
@@ -105,11 +134,24 @@ class Init(TypedDict):
 Degraded = Annotated[bool, Field(description="A model is unavailable, so matches may be missing.")]
 
 
+class DigestLine(TypedDict):
+    text: str
+    mids: list[str]
+    ledger_seqs: list[int]
+
+
+class Digest(TypedDict):
+    since: datetime
+    lines: list[DigestLine]
+    truncated: bool
+
+
 class Load(TypedDict):
     memories: list[Memory]
     global_rules: list[Memory]
     next_cursor: str | None
     degraded: Degraded
+    digest: NotRequired[Digest]
 
 
 class Citation(TypedDict):

@@ -80,6 +80,10 @@ def missing(field: str | None = "mid") -> NotFound:
     return NotFound("You have no memory with this mid. Find it with `load`; never guess one.", field=field)
 
 
+def missing_statement(mid: str, field: str = "mid") -> NotFound:
+    return NotFound(f"{mid} has no such statement, or no longer. Load it with statements: true.", field=field)
+
+
 def fetch(reach: Reach, mid: str, field: str = "mid") -> Memory:
     if memory := readable_by_key(reach).filter(mid=mid).first():
         return memory

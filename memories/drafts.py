@@ -8,11 +8,13 @@ from pydantic import AfterValidator, Field, model_validator
 
 from cerebro.errors import Invalid
 from memories.credentials import credential_in
+from memories.facts import is_statement_id
 from memories.models import Authority, Sharing
 from memories.payloads import FILLED, STORABLE, Mid, MidOrBlank, Name, Payload, TimeOrBlank, TypeId, Why
 from memories.placeholders import is_blank
 
 METADATA_BYTES, METADATA_LEVELS = 16 * 1024, 8
+KIND_IS_DERIVED = "Cerebro works out the kind of a memory. Omit it, and choose a knowledge_type_id."
 
 
 def _web_address(url: str) -> str:
@@ -82,7 +84,10 @@ class Writing(Payload):
 
 
 class Draft(Writing):
-    MISPLACED = {"mid": "A new memory gets its mid from Cerebro. To change one, use cerebro_update."}
+    MISPLACED = {
+        "mid": "A new memory gets its mid from Cerebro. To change one, use cerebro_update.",
+        "kind": KIND_IS_DERIVED,
+    }
 
     title: Title = Field(description="Says what it is about, in a line.")
     content: Content = Field(description="Plain text or Markdown. It is stored character for character.")
@@ -99,7 +104,7 @@ class Draft(Writing):
     subject: SubjectOrBlank = Field(
         "", description="The person it is about. It is withheld until compliance records their consent."
     )
-    supersedes: MidOrBlank = Field("", description="The mid of a memory that this one replaces.")
+    supersedes: MidOrBlank = Field("", description="The mid, or the statement's id, that this replaces.")
     reason: Why = Field("", description="Why, for the history.")
 
 
@@ -111,9 +116,11 @@ class Changes(Writing):
     MISPLACED = {
         field: f"{field} cannot be updated. Save a new memory with `supersedes` instead."
         for field in ("authority", "scope", "occurred_at", "supersedes")
-    }
+    } | {"kind": KIND_IS_DERIVED}
 
-    mid: Mid = Field(description="The memory to change. Fields that you omit stay as they are.")
+    mid: Mid = Field(
+        description="The memory to change, or a statement's id. Fields that you omit stay as they are."
+    )
     title: Title | None = None
     content: Content | None = Field(None, description="The whole new content.")
     domain: Name | None = Field(None, description="Moves it. You need read_write in both domains.")
@@ -139,6 +146,11 @@ class Changes(Writing):
             raise Invalid("To empty the list, send clear_references: true.", field="references")
         if self.references and self.clear_references:
             raise Invalid("Send references or clear_references, not both.", field="clear_references")
+        if is_statement_id(self.mid) and self.model_fields_set - {"reason"} != {"mid", "status"}:
+            raise Invalid(
+                "A statement takes only a status. To reword it, save a memory with its id in `supersedes`.",
+                field="mid",
+            )
         beside = {"mid", "reason", "if_content_hash", "clear_references"}
         if not (self.model_fields_set - beside or self.clear_references):
             fields = ", ".join(field for field in type(self).model_fields if field not in beside)

@@ -1,6 +1,6 @@
 """What callers ask of their memories besides a search: rules, inventories, the past, and corrections."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +12,7 @@ from domains.access import Reach
 from ledger.models import Access, Entry
 from ledger.sql import AnyOf, prepared
 from memories import access
+from memories.kinds import KindOf
 from memories.models import IMMUTABLE_RULE, Dispute, Memory, Reason, Status, Subject
 
 NEWEST_FIRST = ("-created_at", "-mid")
@@ -27,6 +28,7 @@ def described(memories: QuerySet[Any]) -> QuerySet[Any]:
         author_name=F("author__username"),
         disputed_ids=ArraySubquery(disputes),
         subject_name=Subquery(subject),
+        kind=KindOf(),
     )
     return found
 
@@ -35,7 +37,7 @@ def as_memory(version: Any) -> Memory:
     """A described version, as the memory that it was."""
     loaded = vars(version)
     memory = Memory(**{f.attname: loaded[f.attname] for f in Memory._meta.fields if f.attname in loaded})
-    vars(memory).update(author_name=version.author_name, disputed_ids=version.disputed_ids)
+    vars(memory).update(author_name=version.author_name, disputed_ids=version.disputed_ids, kind=version.kind)
     # An erased version has no salt, and no longer says whom it was about.
     vars(memory).update(subject_name=version.subject_name if version.salt else None)
     return memory
@@ -67,7 +69,7 @@ def inventory(reach: Reach, condition: Q, as_of: datetime | None = None) -> Quer
     return described(found.filter(condition)).order_by(*NEWEST_FIRST)
 
 
-def linked(reach: Reach, memories: Iterable[Any]) -> dict[str, Memory]:
+def linked(reach: Reach, memories: Collection[Any]) -> dict[str, Memory]:
     """The memories that these link to and the caller may read. A link to any other is not shown."""
     mids = {
         mid
@@ -75,6 +77,7 @@ def linked(reach: Reach, memories: Iterable[Any]) -> dict[str, Memory]:
         for mid in (memory.parent_id, memory.supersedes_id, memory.superseded_by_id, *memory.disputed_ids)
         if mid
     }
+    mids.update(mid for memory in memories for each in memory.retirements if (mid := each["superseded_by"]))
     return {memory.mid: memory for memory in _brief(reach, list(mids))} if mids else {}
 
 

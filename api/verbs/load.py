@@ -7,21 +7,29 @@ from django.db.models import Q
 from pydantic import Field, model_validator
 
 from api import replies
-from api.presenter import presenting
+from api.presenter import Presenter, presenting
 from api.verbs.options import Options, Question
 from cerebro.errors import Invalid
 from domains.access import Reach, reach_of
 from domains.actors import Actor
-from memories import access, reading
+from memories import access, digests, facts, reading
+from memories.cognition import reading as cognition
+from memories.cognition.patterns import MOST_SOURCES
+from memories.kinds import DERIVED
 from memories.models import Memory
 from memories.payloads import Mid, Name, Time
 from memories.search import engine, excerpts
+
+DIGEST_CHARS = 2000
 
 
 class Load(Options):
     query: Question | None = Field(None, description="Gives the best matches, best first.")
     mid: Mid | None = Field(None, description="Gives this one memory, whole.")
-    mode: Literal["list"] | None = Field(None, description="Gives an inventory without content.")
+    mode: Literal["list", "digest"] | None = Field(
+        None, description="list gives an inventory without content, and digest a summary of recent changes."
+    )
+    statements: bool = Field(False, description="With a mid: also gives its statements, each with an id.")
     cursor: Name | None = Field(None, description="The `next_cursor` of the page before.")
     as_of: Time | None = Field(None, description="With a mid or a list: what was current at this time.")
 
@@ -34,28 +42,45 @@ class Load(Options):
             raise Invalid("A query searches today's memories. Use as_of with a mid or a list.", field="as_of")
         if self.cursor and (self.query or self.mid):
             raise Invalid("Only a list has pages. Omit cursor, and raise limit if need be.", field="cursor")
+        if self.statements and not self.mid:
+            raise Invalid("Statements are listed for one memory. Add its mid.", field="statements")
+        if self.mode == "digest" and (self.cursor or self.as_of or self.kind in DERIVED):
+            raise Invalid("A digest takes no cursor or as_of, and is of saved memories.", field="mode")
+        if self.as_of and self.kind in DERIVED:
+            raise Invalid("A Schema or Intention has no past. Omit as_of.", field="as_of")
         return self
 
 
 def load(actor: Actor, asked: Load) -> replies.Load:
     reach = reach_of(actor)
     rules = reading.global_rules(reach)
+    if asked.mid:
+        return _one(reach, asked, asked.mid, rules)
+    if asked.mode == "digest":
+        return _digest(reach, asked, rules)
+    if asked.kind in DERIVED:
+        return _derived(reach, asked, rules)
     if asked.query:
         return _matches(reach, asked, asked.query, rules)
-    memories, cursor = ([_one(reach, asked, asked.mid)], None) if asked.mid else _page(reach, asked)
+    memories, cursor = _page(reach, asked)
     with presenting(reach, "load", [*rules, *memories]) as show:
         if asked.mode:
             shown = [show.listed(memory, asked.as_of) for memory in memories]
         else:
-            lengths = [len(memory.content) for memory in memories]
-            most = lengths[0] if asked.mid else excerpts.allowance(lengths, asked.max_chars)
-            shown = [show.read(each, excerpts.opening(each.content, most), asked.as_of) for each in memories]
-        return {
-            "memories": shown,
-            "global_rules": show.whole(rules),
-            "next_cursor": cursor,
-            "degraded": False,
-        }
+            most = excerpts.allowance([len(memory.content) for memory in memories], asked.max_chars)
+            shown = [show.read(each, excerpts.beginning(each, most), asked.as_of) for each in memories]
+        return _reply(show, shown, rules, cursor)
+
+
+def _reply(
+    show: Presenter,
+    shown: list[replies.Memory],
+    rules: list[Memory],
+    cursor: str | None = None,
+    *,
+    degraded: bool = False,
+) -> replies.Load:
+    return {"memories": shown, "global_rules": show.whole(rules), "next_cursor": cursor, "degraded": degraded}
 
 
 def _matches(reach: Reach, asked: Load, text: str, rules: list[Memory]) -> replies.Load:
@@ -67,15 +92,12 @@ def _matches(reach: Reach, asked: Load, text: str, rules: list[Memory]) -> repli
         for match in ranking.matches:
             shown.append(show.read(match.memory, excerpts.matching(match, ranking.weights, most)))
             shown[-1]["score"] = round(match.passages[0].score, 4)
-        return {
-            "memories": shown,
-            "global_rules": show.whole(rules),
-            "next_cursor": None,
-            "degraded": ranking.degraded,
-        }
+        return _reply(show, shown, rules, degraded=ranking.degraded)
 
 
-def _one(reach: Reach, asked: Load, mid: str) -> Memory:
+def _one(reach: Reach, asked: Load, name: str, rules: list[Memory]) -> replies.Load:
+    """The memory that a mid names, or that holds the statement of this id."""
+    mid = facts.mid_of(name)
     asked.domain_ids(reach)  # A mid needs no domain, but a wrong one is still an error.
     if asked.as_of:
         versions = reading.described(access.versions_at(reach, asked.as_of)).filter(mid=mid)
@@ -83,20 +105,86 @@ def _one(reach: Reach, asked: Load, mid: str) -> Memory:
     else:
         found = reading.by_mid(reach, mid)
     if not found:
-        raise access.missing()
-    return found[0]
+        derived = [] if asked.as_of else cognition.read(reach, cognition.standing(reach).filter(mid=name))
+        if not derived:
+            raise access.missing()
+        with presenting(reach, "load", [*rules, derived[0].memory]) as show:
+            return _reply(show, [show.derived(derived[0], derived[0].memory.content)], rules)
+    [memory] = found
+    with presenting(reach, "load", [*rules, memory]) as show:
+        shown = show.read(memory, memory.content, asked.as_of)
+        if asked.statements or name != mid:
+            wanted = [fact for fact in facts.facts(mid, memory.content) if name in (mid, fact.id)]
+            if name != mid and not wanted:
+                raise access.missing_statement(mid)
+            shown["statements"] = [show.statement(memory, fact, asked.as_of) for fact in wanted]
+        return _reply(show, [shown], rules)
 
 
-def _page(reach: Reach, asked: Load) -> tuple[list[Memory], str | None]:
+def _digest(reach: Reach, asked: Load, rules: list[Memory]) -> replies.Load:
+    budget = asked.max_chars if "max_chars" in asked.model_fields_set else DIGEST_CHARS
+    digest = digests.digest(reach, _narrowed(reach, asked), budget)
+    with presenting(reach, "load", rules) as show:
+        show.given |= {
+            (memory.mid, memory.version): False for line in digest.lines for memory in line.memories
+        }
+        lines = [
+            replies.DigestLine(text=text, mids=[memory.mid for memory in memories], ledger_seqs=seqs)
+            for text, memories, seqs in digest.lines
+        ]
+        reply = _reply(show, [], rules)
+        reply["digest"] = {"since": digest.since, "lines": lines, "truncated": digest.truncated}
+        return reply
+
+
+def _derived(reach: Reach, asked: Load, rules: list[Memory]) -> replies.Load:
+    """Schemas or Intentions, found by their sources: the options and the query apply to those."""
+    derivations = cognition.standing(reach).filter(kind=asked.kind)
+    limit, cursor, degraded = _limit(asked), None, False
+    scores: dict[str, float] = {}
+    if asked.query:
+        # The best sources may all be those of one pattern.
+        ranking = engine.rank(reach, replace(asked.for_text(reach, asked.query), limit=limit * MOST_SOURCES))
+        scores, degraded = cognition.scores(derivations, ranking.matches), ranking.degraded
+        best = list(scores)[:limit]
+        found = cognition.read(reach, derivations.filter(mid__in=best))
+        found.sort(key=lambda each: best.index(each.memory.mid))
+    else:
+        sources = access.readable_by_key(reach).filter(
+            _narrowed(reach, asked.model_copy(update={"kind": None}))
+        )
+        wanted = derivations.filter(
+            cognition.rests_on(sources), _after(asked.cursor) if asked.cursor else Q()
+        )
+        page = list(wanted.order_by(*reading.NEWEST_FIRST)[: limit + 1])
+        found, cursor = cognition.read(reach, page[:limit]), _cursor(page[-2]) if len(page) > limit else None
+    most = excerpts.allowance([len(each.memory.content) for each in found], asked.max_chars)
+    with presenting(reach, "load", [*rules, *(each.memory for each in found)]) as show:
+        shown = [show.derived(d, None if asked.mode else excerpts.beginning(d.memory, most)) for d in found]
+        for reply in shown if scores else ():
+            reply["score"] = round(scores[reply["mid"]], 4)
+        return _reply(show, shown, rules, cursor, degraded=degraded)
+
+
+def _limit(asked: Load) -> int:
+    return asked.limit or (50 if asked.mode else 10)
+
+
+def _narrowed(reach: Reach, asked: Load) -> Q:
     condition = asked.condition(replace(reach, now=asked.as_of or reach.now))
     if asked.domain:
         condition &= Q(domain__in=asked.domain_ids(reach))
     if asked.scope:
         condition &= Q(scope=asked.scope)
+    return condition
+
+
+def _page(reach: Reach, asked: Load) -> tuple[list[Memory], str | None]:
+    condition = _narrowed(reach, asked)
     if asked.cursor:
         condition &= _after(asked.cursor)
     inventory = reading.inventory(reach, condition, asked.as_of)
-    limit = asked.limit or (50 if asked.mode else 10)
+    limit = _limit(asked)
     rows = list((inventory.defer("content") if asked.mode else inventory)[: limit + 1])
     page = [reading.as_memory(row) for row in rows[:limit]] if asked.as_of else rows[:limit]
     return page, _cursor(page[-1]) if len(rows) > limit else None

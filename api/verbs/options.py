@@ -3,16 +3,19 @@
 from typing import Annotated
 
 from django.db.models import Q
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from domains.access import Reach
 from memories import access
+from memories.cognition.reading import is_source
 from memories.drafts import Tags
+from memories.kinds import DERIVED, Kind, is_of
 from memories.models import Sharing, Tier
 from memories.payloads import FILLED, ONE_OR_MANY, STORABLE, Name, Payload, Time, TypeId, Whole
 from memories.search.query import Query
 
 Question = Annotated[str, Field(max_length=2000), STORABLE, FILLED]
+AnyCase = BeforeValidator(lambda value: value.capitalize() if isinstance(value, str) else value)
 
 
 class Options(Payload):
@@ -23,6 +26,9 @@ class Options(Payload):
     scope: Sharing | None = None
     tags: Annotated[Tags, ONE_OR_MANY] = Field([], description="Only memories that have all of these.")
     knowledge_type_id: TypeId | None = None
+    kind: Annotated[Kind, AnyCase] | None = Field(
+        None, description="Schema (recurring patterns) and Intention (commitments) come only when asked for."
+    )
     occurred_after: Time | None = Field(None, description="Only what occurred at or after this time.")
     occurred_before: Time | None = Field(None, description="Only what occurred before this time.")
     tier: Annotated[list[Tier], ONE_OR_MANY] = Field(
@@ -34,7 +40,10 @@ class Options(Payload):
         return [reach.place(name).id for name in self.domain]
 
     def condition(self, reach: Reach) -> Q:
-        """All that narrows the memories, except their domain and scope."""
+        """All that narrows the memories, except their domain and scope.
+
+        For a derived kind, it matches the sources.
+        """
         wanted = {
             "tags__contains": self.tags or None,
             "occurred_at__gte": self.occurred_after,
@@ -43,6 +52,8 @@ class Options(Payload):
         condition = Q(**{lookup: value for lookup, value in wanted.items() if value is not None})
         if self.knowledge_type_id is not None:
             condition &= Q(knowledge_type=access.knowledge_type(reach, self.knowledge_type_id).pk)
+        if self.kind:
+            condition &= is_source(reach, self.kind) if self.kind in DERIVED else is_of(self.kind)
         if self.tier:
             condition &= Q(*(tier.condition(reach.now) for tier in set(self.tier)), _connector=Q.OR)
         return condition

@@ -43,7 +43,9 @@ def update(actor: Actor, changes: Changes) -> replies.Update:
     outcome = update_memory(actor, changes)
     memory, changed = outcome.memory, outcome.changed
     return {
-        **_written(outcome, reindexed=not {"title", "content", "status"}.isdisjoint(changed)),
+        **_written(
+            outcome, reindexed=not {"title", "content", "status", "retired_spans"}.isdisjoint(changed)
+        ),
         "updated_fields": changed,
         "references_saved": len(memory.references) if "references" in changed else UNCHANGED,
         "parent_mid": memory.parent_id if "parent_mid" in changed else UNCHANGED,

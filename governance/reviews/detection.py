@@ -50,7 +50,9 @@ def alone(memory: Memory) -> list[Case]:
     if memory.status == Status.PENDING:
         replaces = [memory.supersedes_id] if memory.supersedes_id and memory.supersedes_version else []
         old = [each for each in shared(replaces).values() if each.status == Status.APPROVED]
-        return [Case(HELD_BACK[Reason(memory.status_reason)], [*old, memory])]
+        fact = memory.statement_replaced(old[0]) if old else None
+        spans = [(fact.start, fact.end), (0, len(memory.content))] if fact else []
+        return [Case(HELD_BACK[Reason(memory.status_reason)], [*old, memory], spans)]
     if memory.status != Status.APPROVED:
         return []
     if is_saved_answer(memory.content):
@@ -63,7 +65,7 @@ def alone(memory: Memory) -> list[Case]:
 
 def _claimed(memory: Memory) -> list[Memory]:
     """What it says that it supersedes. Naming a mid that its author may not read does nothing."""
-    if not (mids := [mid for mid in superseded_mids(memory.content) if mid != memory.mid]):
+    if not (mids := [mid for mid in superseded_mids(memory.live_content) if mid != memory.mid]):
         return []
     author = reach_of(Actor(memory.organization, Channel.WORKER, memory.author))
     return list(access.current(author).filter(mid__in=mids, scope=Sharing.SHARED).order_by("created_at"))
@@ -79,7 +81,7 @@ def in_company(memories: Sequence[Memory]) -> Iterator[Case]:
         some = memories[start : start + AT_A_TIME]
         known = {memory.mid: memory for memory in some}
         known |= shared({mid for memory in some for mid in near[memory.mid]} - known.keys())
-        texts = {mid: Text(memory.title, memory.content) for mid, memory in known.items()}
+        texts = {mid: Text(memory.title, memory.live_content) for mid, memory in known.items()}
         for memory in some:
             for mid, cosine in near[memory.mid].items():
                 pair = frozenset((memory.mid, mid))

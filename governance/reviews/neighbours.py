@@ -163,7 +163,7 @@ def _indexed(space: Space, before: dict[int, int], shelf_ids: list[int]) -> Iter
 
 
 def _by_keywords(memory: Memory, shelves: list[Shelf]) -> dict[str, float]:
-    keywords = Keywords(f"{memory.title}\n{memory.content[:KEYWORD_CHARACTERS]}", shelves)
+    keywords = Keywords(f"{memory.title}\n{memory.live_content[:KEYWORD_CHARACTERS]}", shelves)
     owners = _owners(sql.AnyOf("id", keywords.best(NEIGHBOURS + 1)))
     return dict.fromkeys(sorted(set(owners.values()) - {memory.mid}), nan)
 

@@ -28,7 +28,7 @@ def approve_memory(
         memory.become(Reason.CURRENT)
         entry = steps.commit(unit, memory, Event.MEMORY_APPROVED, reason)
         if old:
-            steps.replace(unit, old, memory, reason)
+            steps.take_over(unit, old, memory, reason)
     return Outcome(memory, entry)
 
 
@@ -96,4 +96,4 @@ def _pending(reach: Reach, mid: str, version: int, what: str) -> Memory:
 def _stand_alone(memory: Memory) -> None:
     """Forget a replacement that was never carried out."""
     if memory.supersedes_version is not None:
-        memory.supersedes = memory.supersedes_version = None
+        memory.supersedes = memory.supersedes_version = memory.supersedes_offset = None

@@ -13,9 +13,10 @@ from ledger import sql
 from ledger.events import Event
 from ledger.unit import Unit, unit_of_work
 from memories import access
-from memories.actions import steps, subjects
+from memories.actions import statement_steps, steps, subjects
 from memories.actions.steps import Outcome
 from memories.drafts import Draft, json_text
+from memories.facts import is_statement_id, mid_of
 from memories.models import Memory, Reason, Sharing, Status
 from memories.placeholders import is_placeholder
 
@@ -36,7 +37,7 @@ def save_memories(actor: Actor, drafts: Sequence[Draft]) -> list[Outcome | Refus
     with unit_of_work(actor) as unit:
         reach = reach_of(actor)
         _take_turns(reach, drafts)
-        steps.lock_all(reach, (draft.supersedes for draft in drafts if draft.supersedes))
+        steps.lock_all(reach, (mid_of(draft.supersedes) for draft in drafts if draft.supersedes))
         for draft in drafts:
             try:
                 results.append(_save(unit, reach, draft))
@@ -72,7 +73,7 @@ def _save(unit: Unit, reach: Reach, draft: Draft) -> Outcome:
     subjects.keep(unit, memory.subject)
     entry = steps.commit(unit, memory, Event.MEMORY_SAVED, draft.reason)
     if old and memory.status == Status.APPROVED:
-        steps.replace(unit, old, memory, draft.reason)
+        steps.take_over(unit, old, memory, draft.reason)
     return Outcome(memory, entry)
 
 
@@ -98,13 +99,16 @@ def _build(reach: Reach, draft: Draft) -> Memory:
         metadata=json_text(draft.metadata),
         references=[reference.model_dump(exclude_none=True) for reference in draft.references],
         parent_id=access.fetch(reach, draft.parent_mid, "parent_mid").mid if draft.parent_mid else None,
-        supersedes_id=draft.supersedes or None,
+        supersedes_id=mid_of(draft.supersedes) or None,
         occurred_at=draft.occurred_at or now,
         created_at=now,
         updated_at=now,
         expires_at=draft.expires_at,
     )
     steps.require_shared_if_rule(memory)
+    if is_statement_id(draft.supersedes):
+        old = steps.lock(reach, mid_of(draft.supersedes), "supersedes")
+        memory.supersedes_offset = statement_steps.find(old, draft.supersedes, "supersedes").start
     return memory
 
 
@@ -122,7 +126,8 @@ def _same_as(reach: Reach, new: Memory) -> Memory | None:
         if (twin.domain_id, twin.scope) == (new.domain_id, new.scope) and twin.mid != new.supersedes_id
     ]
     for twin in twins:
-        if _as_asked(twin) == _as_asked(new) and _links_shown(reach, twin) == _links(new):
+        same_part = not new.supersedes_id or twin.supersedes_offset == new.supersedes_offset
+        if same_part and _as_asked(twin) == _as_asked(new) and _links_shown(reach, twin) == _links(new):
             return twin
     if twins:
         raise Conflict(
@@ -153,7 +158,8 @@ def _links_shown(reach: Reach, memory: Memory) -> list[str | None]:
     ]
 
 
-def _replaceable(reach: Reach, new: Memory, mid: str) -> Memory:
+def _replaceable(reach: Reach, new: Memory, supersedes: str) -> Memory:
+    mid = mid_of(supersedes)
     old = steps.lock(reach, mid, "supersedes")
     reach.require(Scope.READ_WRITE, old.domain_id, "supersedes")
     if new.scope == Sharing.PRIVATE and old.scope != Sharing.PRIVATE:
@@ -168,4 +174,7 @@ def _replaceable(reach: Reach, new: Memory, mid: str) -> Memory:
             code="already_superseded" if replaced else "not_current",
             field="supersedes",
         )
+    if is_statement_id(supersedes):
+        fact = statement_steps.find(old, supersedes, "supersedes")
+        statement_steps.require_separable(old, fact, "supersedes")
     return old

@@ -12,6 +12,7 @@ from ledger.events import Event, Operation
 from ledger.models import Entry
 from ledger.unit import Unit
 from memories import access
+from memories.actions import statement_steps
 from memories.drafts import refuse_credentials
 from memories.models import Authority, Memory, Reason, Sharing, Status
 from memories.placeholders import is_blank
@@ -99,6 +100,16 @@ def replace(unit: Unit, old: Memory, new: Memory, reason: str, why: Reason = Rea
     old.become(why)
     old.superseded_by = new
     return commit(unit, old, Event.MEMORY_SUPERSEDED, reason)
+
+
+def take_over(unit: Unit, old: Memory, new: Memory, reason: str) -> Entry:
+    """Replace what `new` was written to replace: all of `old`, or one statement."""
+    if new.supersedes_offset is None:
+        return replace(unit, old, new, reason)
+    fact = new.statement_replaced(old)
+    assert fact, "`old` is the version that `new` was written against."
+    statement_steps.retire(old, fact, superseded_by=new.mid)
+    return commit(unit, old, Event.STATEMENT_SUPERSEDED, reason)
 
 
 def stewards(reach: Reach, domain_id: str) -> bool:

@@ -8,9 +8,11 @@ from ledger import sql
 from ledger.events import Event, Operation
 from ledger.unit import Unit, unit_of_work
 from memories import access
-from memories.actions import steps, subjects
+from memories.actions import statement_steps, steps, subjects
+from memories.actions.statements import restore_statement, retire_statement
 from memories.actions.steps import Outcome
 from memories.drafts import Changes, json_text
+from memories.facts import is_statement_id
 from memories.models import IMMUTABLE_RULE, Memory, Reason, Status
 from memories.placeholders import is_placeholder
 
@@ -28,6 +30,10 @@ _IS_ANCESTOR = """
 
 
 def update_memory(actor: Actor, changes: Changes) -> Outcome:
+    if is_statement_id(changes.mid):
+        if changes.status == Status.APPROVED:
+            return restore_statement(actor, changes.mid, changes.reason)
+        return retire_statement(actor, changes.mid, changes.reason, reversible=True)
     with unit_of_work(actor) as unit:
         reach = reach_of(actor)
         if changes.subject:
@@ -98,6 +104,11 @@ def _check_values(reach: Reach, memory: Memory, values: dict[str, Any]) -> None:
             "An Immutable Rule is never edited. Save its new wording with `supersedes` set to its mid.",
             code="immutable",
         )
+    if values.get("knowledge_type_id") == IMMUTABLE_RULE and memory.retirements:
+        raise Conflict(
+            "An Immutable Rule has no retired statements. Save what stands as a rule, with `supersedes`.",
+            code="immutable",
+        )
     if target := values.get("domain_id"):
         if not reach.governs(target):
             reach.require(Scope.READ_WRITE, target)
@@ -113,7 +124,7 @@ def _check_values(reach: Reach, memory: Memory, values: dict[str, Any]) -> None:
 def _apply(
     unit: Unit, reach: Reach, memory: Memory, values: dict[str, Any], status: str | None, changes: Changes
 ) -> Outcome:
-    was_rule, status_before = memory.is_rule, memory.status
+    was_rule, status_before, content_before = memory.is_rule, memory.status, memory.content
     if status == Status.APPROVED and not memory.reversible:
         raise Conflict(
             f"This memory is {Reason(memory.status_reason).label.lower()}, and `update` undoes only its own "
@@ -127,6 +138,8 @@ def _apply(
     new_text = not _TEXT.isdisjoint(values)
     if new_text:
         memory.content_hash, memory.text_version = Memory.hash_of(memory.content), memory.version + 1
+    if "content" in values and memory.retirements:
+        statement_steps.follow_edit(memory, content_before)
 
     old = None
     if status == Status.INACTIVE:
@@ -144,7 +157,7 @@ def _apply(
     subjects.keep(unit, values.get("subject"))
     entry = steps.commit(unit, memory, event, changes.reason, Operation.PUT_IF if conditional else None)
     if old and replaces_now:
-        steps.replace(unit, old, memory, changes.reason)
+        steps.take_over(unit, old, memory, changes.reason)
     changed = [_PUBLIC_NAMES.get(name, name) for name in values]
     return Outcome(memory, entry, changed + ["status"] * (memory.status != status_before))
 

@@ -29,11 +29,15 @@ class Decision(ActionPage):
     def context(self) -> dict[str, Any]:
         old = self.replaced()
         log_shown(self.reach, whole=filter(None, [self.row, old]))
-        return {"old": old, "diff": old and word_diff(old.content, self.row.content)}
+        if old is None:
+            return {}
+        fact = self.row.statement_replaced(old)
+        replaced = old.content[fact.start : fact.end] if fact else old.content
+        return {"old": old, "fact": fact, "diff": word_diff(replaced, self.row.content)}
 
 
 class ApprovalForm(forms.Form):
-    replace = forms.BooleanField(label="Retire the memory that it replaces", required=False, initial=True)
+    replace = forms.BooleanField(label="Retire what it replaces", required=False, initial=True)
     reason = reason_field(required=False)
     version = VersionField()
 

@@ -3,6 +3,7 @@ from django.db.models import Q
 from domains.access import Reach, colleagues
 from domains.admin import DomainFilter, Filter
 from memories import access
+from memories.kinds import DERIVED, Kind, is_of
 from memories.models import Reason, Status
 
 _ENDED = [reason for reason in Reason if reason.status == Status.INACTIVE]
@@ -44,6 +45,16 @@ class TypeFilter(Filter):
 
     def options(self, reach: Reach) -> dict[str, str]:
         return {str(each.pk): each.name for each in access.knowledge_types(reach)}
+
+
+class KindFilter(Filter):
+    title, parameter_name = "kind", "kind"
+
+    def options(self, reach: Reach) -> dict[str, str]:
+        return {kind.value: kind.value for kind in Kind if kind not in DERIVED}
+
+    def condition(self, reach: Reach, value: str) -> Q:
+        return is_of(value)
 
 
 class AuthorFilter(Filter):

@@ -37,6 +37,7 @@ def _said(reach: Reach, version: Any) -> dict[str, str]:
         "Type": version.knowledge_type.name,
         "Title": version.title,
         "Content": version.content,
+        "Retired statements": "\n".join(version.content[r["start"] : r["end"]] for r in version.retirements),
         "Tags": text["tags"],
         "Sources": text["references"],
         "Metadata": "" if version.metadata == "{}" else version.metadata,

@@ -17,9 +17,10 @@ from domains.models import Domain
 from memories import access
 from memories.actions.restore import is_frozen
 from memories.admin import relations
-from memories.admin.filters import AuthorFilter, ReadableDomainFilter, StatusFilter, TypeFilter
+from memories.admin.filters import AuthorFilter, KindFilter, ReadableDomainFilter, StatusFilter, TypeFilter
 from memories.admin.forms import mid_in
 from memories.admin.showing import log_shown, rendered, standing_badge
+from memories.kinds import KindOf, is_of
 from memories.models import Memory, Reason
 from memories.search import engine
 from memories.search.query import Query
@@ -32,14 +33,15 @@ class MemoryAdmin(ModelAdmin):
     explanation = "What your organization knows, in the domains that you can read."
     when_empty = "Nothing is current in the domains that you can read."
     list_template, row_template = "memories/list.html", "memories/memory.html"
-    list_display = ["name", "domain", "type", "standing", "author", "saved"]
-    list_filter = [StatusFilter, ReadableDomainFilter, TypeFilter, "authority", AuthorFilter]
+    list_display = ["name", "domain", "type", "kind_badge", "standing", "author", "saved"]
+    list_filter = [StatusFilter, ReadableDomainFilter, TypeFilter, KindFilter, "authority", AuthorFilter]
     search_fields = ["title"]
     search_help_text = "Search by meaning, words or mid"
     ordering = ["-created_at", "-mid"]
 
     def visible(self, reach: Reach) -> QuerySet[Memory]:
-        return access.readable(reach).select_related("domain", "knowledge_type", "author")
+        memories = access.readable(reach).select_related("domain", "knowledge_type", "author")
+        return memories.annotate(kind=KindOf())
 
     def get_search_results(
         self, request: AdminRequest, queryset: QuerySet[Memory], search_term: str
@@ -49,7 +51,7 @@ class MemoryAdmin(ModelAdmin):
             queryset = self.visible(request.reach).filter(mid=mid)
         elif words and not queryset.query.is_empty():
             queryset = _matching(request, queryset, words)
-        return queryset.defer("content", "metadata", "references"), False
+        return queryset.defer("content", "metadata", "references", "retirements"), False
 
     def shown(self, reach: Reach, rows: list[Any]) -> None:
         log_shown(reach, titles=rows)
@@ -64,6 +66,10 @@ class MemoryAdmin(ModelAdmin):
     def type(self, memory: Memory) -> str:
         return memory.knowledge_type.name
 
+    @display(description="Kind")
+    def kind_badge(self, memory: Any) -> str:
+        return badge(memory.kind, "info")
+
     @display(description="Status")
     def standing(self, memory: Memory) -> str:
         return standing_badge(memory)
@@ -77,6 +83,7 @@ class MemoryAdmin(ModelAdmin):
             "Status": standing_badge(row),
             "Domain": link(row.domain),
             "Type": row.knowledge_type.name,
+            "Kind": self.kind_badge(row),
             "Authority": row.get_authority_display(),
             "Author": link(row.author),
             "About": row.subject,
@@ -119,6 +126,7 @@ def _matching(request: AdminRequest, memories: QuerySet[Memory], words: str) -> 
         narrowed = Q(
             **{name: chosen[name] for name in ("knowledge_type", "authority", "author") if name in chosen}
         )
+        narrowed &= is_of(chosen["kind"]) if "kind" in chosen else Q()
         domain_ids = [chosen["domain"]] if "domain" in chosen else None
         ranking = engine.rank(reach, Query(words, BEST_MATCHES, domain_ids, condition=narrowed))
         ranked = [match.memory.mid for match in ranking.matches]

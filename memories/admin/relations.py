@@ -24,6 +24,7 @@ def named(memories: QuerySet[Memory]) -> QuerySet[Memory]:
 def lineage(reach: Reach, memory: Memory) -> list[tuple[str, Memory]]:
     """The linked memories that the caller may read, each after the words for its link."""
     replaces = "Replaces" if memory.supersedes_version is None else "Would replace"
+    replaces += "" if memory.supersedes_offset is None else " a statement of"
     links = {
         "Part of": memory.parent_id,
         replaces: memory.supersedes_id,

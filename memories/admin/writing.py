@@ -109,10 +109,11 @@ class Replace(Create):
         return is_current and self.reach.holds(Scope.READ_WRITE, self.row.domain_id)
 
     def initial(self) -> dict[str, Any]:
-        return successor_of(self.reach, self.row) | super().initial()
+        return successor_of(self.reach, self.row) | super().initial() | {"content": self.row.live_text()}
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        kept = {name: getattr(self.row, name) for name in ("title", "content", "tags", "references")}
+        kept = {name: getattr(self.row, name) for name in ("title", "tags", "references")}
+        kept["content"] = self.row.live_text()
         return super().perform(successor_of(self.reach, self.row) | kept | self.edits(data))
 
 

@@ -1,3 +1,4 @@
+from memories.models.derived import Derivation, Ground
 from memories.models.index import Embedding, Passage, Postings, Shelf, Space
 from memories.models.memories import Authority, Dispute, Memory, Sharing, Tier
 from memories.models.status import Reason, Status
@@ -9,8 +10,10 @@ __all__ = [
     "Authority",
     "Basis",
     "Consent",
+    "Derivation",
     "Dispute",
     "Embedding",
+    "Ground",
     "KnowledgeType",
     "Memory",
     "Passage",

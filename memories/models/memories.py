@@ -1,6 +1,8 @@
 import hashlib
+import re
 from datetime import datetime, timedelta
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import pgtrigger
@@ -12,6 +14,7 @@ from django.db.models import Q
 from cerebro.errors import Conflict
 from domains.models import Domain, Organization, Owned, User
 from ledger.fields import IdField, new_id
+from memories.facts import Fact, Retirement, facts
 from memories.models.status import TRANSITIONS, Reason, Status
 from memories.models.subjects import Subject
 from memories.models.types import IMMUTABLE_RULE, KnowledgeType
@@ -52,6 +55,7 @@ class Tier(models.TextChoices):
 
 
 WARM_FROM, COLD_FROM = timedelta(days=30), timedelta(days=180)
+_TRIMMED = re.compile(r"\S(?:.*\S)?", re.S)
 
 
 def _link(related_name: str) -> Any:
@@ -61,7 +65,7 @@ def _link(related_name: str) -> Any:
 
 
 class Memory(Owned):
-    TEXT = ("title", "content", "content_hash", "tags", "metadata", "references")
+    TEXT = ("title", "content", "content_hash", "tags", "metadata", "references", "retirements")
     HISTORY_LOOKUPS = (("organization", "created_at"), ("organization", "ledger_seq"))
 
     mid = IdField(primary_key=True, default=partial(new_id, "mid"), editable=False)
@@ -85,11 +89,15 @@ class Memory(Owned):
     # JSON as text: jsonb would reorder its keys and rewrite its numbers.
     metadata = models.TextField(default="{}")
     references = models.JSONField(default=list, blank=True)
+    # A `Retirement` for each statement that ended alone. It is text, since their ids are hashes of text.
+    retirements = models.JSONField(default=list, blank=True)
 
     parent = _link("children")
     supersedes = _link("+")
     # Set while a replacement waits: the version of `supersedes` that it was written against.
     supersedes_version = models.PositiveIntegerField(null=True, blank=True)
+    # Set if it replaces only one statement of `supersedes`: where that started, in the version replaced.
+    supersedes_offset = models.PositiveIntegerField(null=True, blank=True)
     superseded_by = _link("+")
 
     occurred_at = models.DateTimeField()
@@ -102,7 +110,7 @@ class Memory(Owned):
     # Whether it was retired through `update`, which alone `update` may undo.
     reversible = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=1)
-    # The version that last changed the title or the content.
+    # The version that last changed the title, the content, or which of its statements stand.
     text_version = models.PositiveIntegerField(default=1)
 
     class Meta:
@@ -164,6 +172,42 @@ class Memory(Owned):
     def is_rule(self) -> bool:
         """Whether only a person may put it in force."""
         return self.knowledge_type_id == IMMUTABLE_RULE or self.authority == Authority.POLICY
+
+    @property
+    def retired_spans(self) -> list[Retirement]:
+        """The retired statements that are in the content, in order."""
+        return sorted((each for each in self.retirements if each["end"]), key=itemgetter("start"))
+
+    def retirement_of(self, statement_id: str) -> Retirement | None:
+        return next((each for each in self.retirements if each["id"] == statement_id), None)
+
+    @property
+    def live_content(self) -> str:
+        """What is indexed, screened and quoted: spaces replace retired statements, so offsets hold."""
+        if not self.retirements:
+            return self.content
+        characters = list(self.content)
+        for each in self.retirements:
+            characters[each["start"] : each["end"]] = " " * (each["end"] - each["start"])
+        return "".join(characters)
+
+    def live_spans(self, start: int, end: int) -> list[tuple[int, int]]:
+        """What is left of a span without the retired statements."""
+        if not self.retirements:
+            return [(start, end)]
+        cuts = [0, *(at for each in self.retired_spans for at in (each["start"], each["end"])), end]
+        between = zip(cuts[::2], cuts[1::2], strict=True)
+        found = (_TRIMMED.search(self.content, max(low, start), min(high, end)) for low, high in between)
+        return [match.span() for match in found if match]
+
+    def live_text(self, gap: str = "\n") -> str:
+        """The content with `gap` where statements were retired."""
+        return gap.join(self.content[start:end] for start, end in self.live_spans(0, len(self.content)))
+
+    def statement_replaced(self, old: "Memory") -> Fact | None:
+        """The one statement of `old` that this was written to replace. Only that version has it for sure."""
+        found = () if self.supersedes_offset is None else facts(old.mid, old.content)
+        return next((fact for fact in found if fact.start == self.supersedes_offset), None)
 
     def editable_until(self, organization: Organization) -> datetime:
         return self.created_at + organization.edit_window

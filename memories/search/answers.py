@@ -39,8 +39,10 @@ def answer(reach: Reach, query: Query, max_chars: int) -> Answer:
         hits, degraded = reranked or hits, degraded or reranked is None
     hits = hits[: query.limit]
     chosen = quotations.answer(ranking.weights, [hit for _, hit in hits], max_chars)
-    return Answer(
-        [Quoted(hits[each.hit][0], each.start, each.end) for each in chosen],
-        [memory for memory, _ in hits],
-        degraded,
-    )
+    ranked = [memory for memory, _ in hits]
+    quoted = [
+        Quoted(ranked[hit], *span)
+        for hit, start, end in chosen
+        for span in ranked[hit].live_spans(start, end)
+    ]
+    return Answer(quoted, ranked, degraded)

@@ -45,7 +45,7 @@ class Match:
     @property
     def hit(self) -> Hit:
         best = self.passages[0]
-        text = self.memory.title, self.memory.content
+        text = self.memory.title, self.memory.live_content
         return Hit(*text, best.start, best.stop, best.score, best.cosine, best.coverage)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memories.models import Memory
 from memories.search.engine import Match
 from memories.search.quotations import excerpt
 from memories.statements import split
@@ -27,6 +28,11 @@ def opening(content: str, length: int) -> str:
     return content[: ends[-1] if ends else length]
 
 
+def beginning(memory: Memory, length: int) -> str:
+    """The whole content, which `retired_spans` point into, or else the opening of what stands of it."""
+    return memory.content if len(memory.content) <= length else opening(memory.live_text(GAP), length)
+
+
 def matching(match: Match, weights: dict[str, float], length: int) -> str:
     """A memory's best passages that fit, in their order in the text."""
     content = match.memory.content
@@ -40,4 +46,5 @@ def matching(match: Match, weights: dict[str, float], length: int) -> str:
             break
         spans.append((passage.start, passage.stop))
     spans = sorted(spans) or excerpt(weights, match.hit, length)
+    spans = [live for span in spans for live in match.memory.live_spans(*span)]
     return opening(GAP.join(content[start:stop] for start, stop in spans), length)

@@ -142,7 +142,7 @@ class Merge(SidesPage):
         return self.row.is_open
 
     def initial(self) -> dict[str, Any]:
-        contents = dict.fromkeys(side.memory.content for side in self.sides)
+        contents = dict.fromkeys(side.memory.live_text() for side in self.sides)
         return {"title": self.memories[-1].title, "content": "\n\n".join(contents)}
 
     def back_url(self) -> str:

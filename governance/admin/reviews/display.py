@@ -98,7 +98,8 @@ def options(review: Review, memories: Sequence[Memory], sides: Sequence[Side]) -
 
 def _wording(review: Review, count: int) -> dict[Resolution, tuple[str, str]]:
     if Cause(review.cause).is_held_back:
-        it, replacing = ("the proposal", " and replaces the current one") if count > 1 else ("it", "")
+        what = "that statement of the current one" if review.spans else "the current one"
+        it, replacing = ("the proposal", f" and replaces {what}") if count > 1 else ("it", "")
         return {
             Resolution.APPROVE: (f"Approve {it}", f"It takes effect{replacing}."),
             Resolution.KEEP_BOTH: ("Approve, and replace nothing", "It takes effect beside what is there."),

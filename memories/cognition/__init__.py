@@ -1,0 +1,1 @@
+"""Finds recurring patterns and standing commitments in shared memory, by rule and with no model."""

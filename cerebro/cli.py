@@ -13,6 +13,10 @@ Run it
   worker    start a background worker only
   reindex   move the search index to another embedding model
 
+Bring in documents
+  import    import a file or a folder into a domain
+  sync      sync connected sources now
+
 Give access
   adduser   add a person or an agent
   login     print a one-time link at which a person signs in

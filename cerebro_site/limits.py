@@ -8,7 +8,7 @@ from cerebro.errors import TooLarge
 
 MEBIBYTE = 2**20
 # A browser sends a form's text percent-encoded, in up to twelve bytes a character.
-USUAL, BY_PREFIX = 2, {"/api/v1/memories/batch": 16, "/admin/": 4}
+USUAL, BY_PREFIX = 2, {"/api/v1/memories/batch": 16, "/admin/sources/run/upload/": 16, "/admin/": 4}
 
 
 def limited(application: ASGIApp) -> ASGIApp:

@@ -8,7 +8,12 @@ NAVIGATION: dict[str, list[tuple[str, str, str]]] = {
         ("Home", "home", "index"),
         ("Ask", "forum", "ask"),
         ("Memories", "library_books", "memories_memory_changelist"),
+        ("Patterns", "pattern", "memories_derivation_changelist"),
         ("Reviews", "rule", "governance_review_changelist"),
+    ],
+    "Bring in": [
+        ("Imports", "upload", "sources_run_changelist"),
+        ("Sources", "sync", "sources_source_changelist"),
     ],
     "Access": [
         ("Domains", "folder", "domains_domain_changelist"),

@@ -30,6 +30,8 @@ EMBEDDING_MODEL = env.str("CEREBRO_EMBEDDING_MODEL", default="")
 EMBEDDING_URL = env.str("CEREBRO_EMBEDDING_URL", default="")
 EMBEDDING_KEY = env.str("CEREBRO_EMBEDDING_KEY", default="")
 DEEP = env.bool("CEREBRO_DEEP", default=False)
+SOURCE_FOLDERS = env.list("CEREBRO_SOURCE_FOLDERS", default=[])
+SOURCE_HOSTS = env.list("CEREBRO_SOURCE_HOSTS", default=[])
 
 SENDS_EMAIL = bool(env.str("CEREBRO_EMAIL_URL", default=""))
 _email = env.email_url("CEREBRO_EMAIL_URL") if SENDS_EMAIL else {}
@@ -41,6 +43,7 @@ INSTALLED_APPS = [
     "cerebro_site",
     "api",
     "governance",
+    "sources",
     "memories",
     "domains",
     "ledger",
@@ -169,9 +172,11 @@ SCHEDULES = {
     "governance.tasks.mail.send_digests": 24 * 60,
     "governance.tasks.staleness.flag_stale": 10,
     "memories.tasks.record_expiries": 1,
+    "memories.tasks.derive": 10,
     "governance.tasks.retention.propose": 24 * 60,
     "governance.tasks.last_use.note_use": 15,
     "governance.tasks.reorganizations.discard_drafts": 60,
+    "sources.tasks.sync_due": 1,
 }
 
 LOGGING = {

@@ -19,6 +19,7 @@ from ledger.events import Event, Operation
 from ledger.unit import Unit
 from memories.actions import steps
 from memories.models import Consent, Memory, Reason, Subject
+from sources.actions.forget import forget
 
 # The versions that one change writes lie closer together than this.
 ONE_CHANGE = timedelta(minutes=1)
@@ -46,6 +47,7 @@ def purge(
         memory.text_version = memory.version + 1
         steps.commit(unit, memory, Event.MEMORY_ERASED, operation=Operation.DELETE)
     review_steps.tidy(unit, actor, mids)
+    forget(actor.organization_id, mids)
     _erase_subjects(unit, list({*subjects, *_named_nowhere_else(versions)}))
     _clear_logs([*mids, *(version.id for version in reviewed)])
 

@@ -7,19 +7,59 @@ from domains.management.base import OperatorCommand
 from governance.actions.imports import import_export
 from ledger.progress import with_bar
 from ledger.verify import Kept, add_kept_arguments, printable
+from memories.models import Authority
+from sources.actions.imports import import_path
+from sources.management.console import add_import_arguments, printed
+from sources.reading import SUFFIXES
+from sources.reading.sections import Options
+from sources.reading.tables import column_map
+from sources.report import Result
 
 
 class Command(OperatorCommand):
-    help = "Verify an export and bring it into this store, history and all. A second time it changes nothing."
+    help = (
+        "Import a file or a folder of documents into a domain. Or, given an export's zip and no domain, "
+        "verify it and bring it in, history and all. A second time it changes nothing."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("path", type=Path, metavar="PATH")
         parser.add_argument(
             "--dry-run", action="store_true", help="say what would happen, and change nothing"
         )
+        add_import_arguments(parser)
         add_kept_arguments(parser)
 
     def handle(self, *, path: Path, dry_run: bool, **options: Any) -> None:
+        failures = 0
+        if options["domain"] and options["user"]:
+            failures = self._documents(path, dry_run, options)
+        elif options["domain"] or options["user"] or path.is_dir() or path.suffix.lower() in SUFFIXES:
+            raise CommandError("To import documents, give both --domain and --user.")
+        else:
+            self._export(path, dry_run, options)
+        if dry_run:
+            self.stdout.write("That was a dry run: nothing was changed.")
+        if failures:
+            raise CommandError(f"{failures:,} failed, for the causes above. The rest is not affected.")
+
+    def _documents(self, path: Path, dry_run: bool, options: dict[str, Any]) -> int:
+        report = import_path(
+            self.user_and_operator(options["user"])[0],
+            path,
+            options["domain"],
+            create=options["create_domain"],
+            watch=with_bar,
+            authority=Authority(options["authority"]),
+            knowledge_type=options["type"],
+            options=Options(column_map(options["column"]), options["dates"]),
+            dry_run=dry_run,
+        )
+        for line in printed(report.lines(), report.counts):
+            self.stdout.write(line)
+        return report.counts[Result.FAILED]
+
+    def _export(self, path: Path, dry_run: bool, options: dict[str, Any]) -> None:
         try:
             with path.open("rb") as file:
                 kept = Kept(options["key"], options["checkpoint"])
@@ -28,5 +68,3 @@ class Command(OperatorCommand):
             raise CommandError(f"{error.filename or path}: {error.strerror}.") from None
         for line in imported.summary():
             self.stdout.write(printable(line))
-        if dry_run:
-            self.stdout.write("That was a dry run: nothing was changed.")

@@ -1,0 +1,64 @@
+"""Importing a file or a folder of the server's."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from cerebro.errors import Forbidden, Invalid, NotFound
+from domains.access import Place, Reach, reach_of
+from domains.actions.domains import create_domain
+from domains.actors import Actor, acting
+from domains.models import Scope, User
+from ledger.events import Channel
+from ledger.progress import Watch, unwatched
+from memories import access
+from sources import files, reading
+from sources.actions.reconcile import reconcile
+from sources.drafting import Job
+from sources.matching import digest
+from sources.report import Report
+
+
+def actor_for(user: User, channel: Channel) -> Actor:
+    if not user.is_active:
+        raise Forbidden(f"{user.username} is deactivated, so nothing can be saved in their name.")
+    return Actor(user.organization, channel, user)
+
+
+def writable(reach: Reach, domain: str) -> Place:
+    place = reach.place(domain)
+    reach.require(Scope.READ_WRITE, place.id)
+    reach.require_open(place.id)
+    return place
+
+
+def origin_of(domain_id: str, place: str) -> str:
+    return f"imp_{digest(domain_id, place)[:24]}"
+
+
+def import_path(
+    user: User, path: Path, domain: str, *, create: bool = False, watch: Watch = unwatched, **settings: Any
+) -> Report:
+    """`settings` are those of a `Job`."""
+    if not path.exists():
+        raise NotFound(f"There is no file or folder {path}.")
+    path = path.resolve()
+    found = files.in_folder(path) if path.is_dir() else [files.alone(path)]
+    if all(file.why_skipped for file in found):
+        raise Invalid(f"{path} has nothing to import. These are read: {', '.join(reading.SUFFIXES)}.")
+    job = Job(actor_for(user, Channel.IMPORT), "", "", is_whole=path.is_dir(), **settings)
+    with acting(job.actor):
+        reach = reach_of(job.actor)
+        access.knowledge_type(reach, job.knowledge_type)
+        try:
+            domain_id = writable(reach, domain).id
+        except NotFound:
+            if not create:
+                message = f"{user.username} has no domain '{domain}'. Grant it, or add --create-domain."
+                raise NotFound(message) from None
+            domain_id = create_domain(job.actor, domain, domain.replace("_", " ").capitalize()).pk
+            transaction.set_rollback(job.dry_run)
+    origin = origin_of(domain_id, str(path if path.is_dir() else path.parent))
+    return reconcile(replace(job, origin=origin, domain_id=domain_id), found, watch)

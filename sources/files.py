@@ -1,0 +1,84 @@
+"""The files of a folder or a zip. Hidden ones are left out, and no link is followed."""
+
+import os
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from cerebro.errors import Invalid
+from sources import reading
+from sources.reading.sections import Unreadable
+
+MEBIBYTE = 2**20
+LARGEST_FILE = 50 * MEBIBYTE
+_NOT_CONTENT = (".", "~$", "__MACOSX", "node_modules")
+
+
+class File(NamedTuple):
+    path: str
+    load: Callable[[], bytes]
+    why_skipped: str = ""
+
+
+def _file(path: str, load: Callable[[], bytes], why_skipped: str = "") -> File:
+    name = unicodedata.normalize("NFC", path.encode(errors="backslashreplace").decode())
+    return File(name, load, why_skipped or reading.why_skipped(name))
+
+
+def _require_small(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise Unreadable(f"It is larger than {LARGEST_FILE // MEBIBYTE} MiB. Split it.")
+
+
+def _load(path: Path) -> bytes:
+    try:
+        with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW)) as file:
+            _require_small(os.fstat(file.fileno()).st_size)
+            return file.read()
+    except OSError as error:
+        raise Unreadable(f"{error.strerror}.") from None
+
+
+def alone(path: Path) -> File:
+    return File(_file(path.name, bytes).path, partial(_load, path), reading.why_skipped(f"_{path.suffix}"))
+
+
+def in_folder(root: Path) -> list[File]:
+    """All or nothing: a folder that cannot be listed would look as if its files had been removed."""
+    try:
+        return sorted(_walk(root, ""), key=lambda file: file.path)
+    except OSError as error:
+        where = Path(error.filename).relative_to(root.parent)
+        raise Invalid(f"The folder {where} cannot be read: {error.strerror}.") from None
+
+
+def _walk(folder: Path, prefix: str) -> Iterator[File]:
+    for entry in list(os.scandir(folder)):
+        if entry.name.startswith(_NOT_CONTENT):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(Path(entry), f"{prefix}{entry.name}/")
+        else:
+            why = "" if entry.is_file(follow_symlinks=False) else "Links and special files are not followed."
+            yield _file(prefix + entry.name, partial(_load, Path(entry)), why)
+
+
+def in_zip(archive: zipfile.ZipFile) -> list[File]:
+    def load(member: zipfile.ZipInfo) -> bytes:
+        _require_small(member.file_size)
+        try:
+            with archive.open(member) as file:
+                return file.read(LARGEST_FILE)
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise Unreadable(f"It cannot be unpacked: {error}") from None
+
+    members = {member.filename: member for member in archive.infolist() if not member.is_dir()}
+    return [
+        _file(name, partial(load, member))
+        for name, member in sorted(members.items())
+        if not any(part.startswith(_NOT_CONTENT) for part in PurePosixPath(name).parts)
+    ]

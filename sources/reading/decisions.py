@@ -1,0 +1,124 @@
+"""Decision records, in Nygard's form, in MADR's, or with their status in front matter."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+from sources.reading.sections import Standing
+
+_NAMED_AS_ONE = re.compile(r"(?<![a-z])(?:m?adrs?|decisions?)(?![a-z])|(?:\A|/)0\d{2,4}[-_ ][^/]*\Z", re.I)
+_HEADED_AS_ONE = re.compile(r"^(?:#+[ *]*)?decision(?: outcome)?[ *:]*$", re.I | re.M)
+_SECTION = r"^(?:#+[ *]*{0}[ *:#]*|[*_]*{0}[*_:]*(?:\n[-=]+)?) *\n((?:(?!#|.+\n[-=]{{3}}).*\n?)*)"
+_STATUS_SECTION = re.compile(_SECTION.format("status"), re.I | re.M)
+_LINKS_SECTION = re.compile(_SECTION.format("(?:links|more information)"), re.I | re.M)
+_LABELLED = r"^[-*+|>#_ \t]*(?:{0})[*_ \t]*[:|][*_ \t]*(.+)"
+_STATUS_LINE = re.compile(_LABELLED.format("status"), re.I | re.M)
+_DATE_LINE = re.compile(_LABELLED.format("date"), re.I | re.M)
+
+_BY = r"(?:super[sc]e+ded|replaced|obsoleted)(?:[ *_-]+(?:on|in) [\w ,/-]{4,20}?)?[\s*_-]+by"
+_OF = r"super[sc]e+des|replaces|obsoletes"
+_RELATION_LINE = re.compile(
+    rf"^[-*+|>_ \t]*(?:this \w+ (?:record )?(?:is |was |has been )?)?(?:{_BY}|{_OF}).+", re.I | re.M
+)
+# A relation reaches to the next one, or to the end of its paragraph.
+_OTHER = r"\b(?:amend|relate|refine|clarifie|extend|see )"
+_RELATION = re.compile(
+    rf"(?:(?P<by>{_BY})|{_OF})[*_:|\s]*"
+    rf"(?P<names>(?:\[[^\[\]]*\](?:\([^()]*\))?|(?!{_BY}|{_OF}|{_OTHER}|\n\n|\n[-*|] ).)*)",
+    re.I | re.S,
+)
+_IN_PART = re.compile(
+    rf"(?:partially|partly|in part|not)[ *_]+(?:super|replace|obsolete).*"
+    rf"|(?:{_BY}|{_OF}|super[sc]eded) (?:in part|parts? of|partially).*",
+    re.I,
+)
+_LINK = re.compile(r"\[\[([^\[\]|]+)[^\[\]]*\]\]|\[([^\[\]]*)\](?:\(<?([^()#>]*)[^()]*\))?")
+_OVER = re.compile(
+    r"^[\W\d_]*(?:super[sc]e+ded|deprecated|rejected|obsolete|withdrawn|retired|replaced)", re.I | re.M
+)
+_PROPOSED = re.compile(r"^[\W\d_]*(?:proposed|draft|pending|in review|under review)", re.I | re.M)
+_ACCEPTED = re.compile(r"^[\W\d_]*(?:accepted|approved|adopted|decided|implemented|active)", re.I | re.M)
+_NOT_CHOSEN = re.compile(r"~~[^~]*~~|^[-*] \[ \].*", re.M)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}")
+_NUMBER = re.compile(r"(?:\A|[,&]|\band\b|\b(?:m?adr|dr|decision|record))[\s#*_-]*(\d{1,8})(?!\d)", re.I)
+
+
+def standing(path: PurePosixPath, properties: Mapping[str, Any], text: str) -> Standing | None:
+    """None for a document that is no decision record."""
+    is_named, is_headed = _NAMED_AS_ONE.search(str(path)), _HEADED_AS_ONE.search(text)
+    if not (is_named or is_headed):
+        return None
+    preamble = re.split(r"^#+ ", text, maxsplit=1, flags=re.M)[0]
+    said = (
+        _texts(properties.get("status"))
+        or _STATUS_SECTION.findall(text)[:1]
+        or _STATUS_LINE.findall(text)[:1]
+    )
+    relations = [
+        f"{name} {each}"
+        for name, value in properties.items()
+        if re.fullmatch(f"{_BY}|{_OF}", name)
+        for each in _texts(value)
+    ]
+    relations += _RELATION_LINE.findall("\n".join([preamble, *_LINKS_SECTION.findall(text)]))
+    status, related = (_IN_PART.sub("", _NOT_CHOSEN.sub("", "\n\n".join(each))) for each in (said, relations))
+    found = Standing(is_over=bool(_OVER.search(status)))
+    for relation in _RELATION.finditer(f"{status}\n\n{related}"):
+        (found.successors if relation["by"] else found.predecessors).extend(_names(relation["names"]))
+    found.is_over |= bool(found.successors)
+    is_accepted = _ACCEPTED.search(status)
+    found.is_proposed = bool(_PROPOSED.search(status)) and not (is_accepted or found.is_over)
+    if found.is_proposed or re.match(r"\W*(?:rejected|withdrawn)", status, re.I):
+        found.predecessors = []
+    is_record = found.is_over or found.is_proposed or is_accepted or (is_named and is_headed)
+    return found if is_record else None
+
+
+def date_in(text: str) -> str:
+    found = _DATE_LINE.search(text)
+    return found[1].strip(" |*_") if found else ""
+
+
+def _texts(value: object) -> list[str]:
+    """YAML reads an unquoted `[[link]]` as a list in a list."""
+    members = value if isinstance(value, list) else [value]
+    names = (each[0] if each and isinstance(each, list) else each for each in members)
+    return [str(each) for each in names if isinstance(each, str | int) and each]
+
+
+def _names(text: str) -> Iterator[str]:
+    for note, label, address in _LINK.findall(text):
+        name = PurePosixPath(unquote(address or note)).name
+        yield name if re.search(r"\d|\.md", name) else note or label
+    rest = _DATE.sub("", _LINK.sub("link", text))
+    files = re.findall(r"(?<![\w.-])[\w.-]+\.md\b", rest)
+    yield from files or _NUMBER.findall(rest)
+
+
+def _number(name: str) -> int | None:
+    found = re.match(r"[a-z]{0,8}[ #_-]*(\d{1,14})", name, re.I)
+    return int(found[1]) if found else None
+
+
+def successions(records: Mapping[str, Standing]) -> dict[str, str]:
+    """For the path of each superseded record, that of its successor. Either of the two may say so."""
+    found = {}
+    for path, record in records.items():
+        found |= {old: path for name in record.predecessors if (old := _resolve(name, path, records))}
+    for path, record in records.items():
+        if new := next(filter(None, (_resolve(name, path, records) for name in record.successors)), None):
+            found[path] = new
+    return found
+
+
+def _resolve(name: str, named_in: str, paths: Collection[str]) -> str | None:
+    """By file name, or else by number. A record in the same folder comes first, and doubt finds none."""
+    folder, stem, number = PurePosixPath(named_in).parent, name.removesuffix(".md").casefold(), _number(name)
+    others = [PurePosixPath(path) for path in paths if path != named_in]
+    by_name = [path for path in others if path.stem.casefold() == stem]
+    by_number = [path for path in others if number is not None and _number(path.stem) == number]
+    found = by_name or by_number
+    found = [path for path in found if path.parent == folder] or found
+    return str(found[0]) if len(found) == 1 else None

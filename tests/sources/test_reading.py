@@ -1,0 +1,151 @@
+import io
+from datetime import date
+
+import openpyxl
+import pytest
+
+from sources import reading
+from sources.reading.decisions import successions
+from sources.reading.sections import Options, Unreadable
+from tests.sources.helpers import LEAVE
+
+
+def read(name, text, **options):
+    return reading.read(name, text if isinstance(text, bytes) else text.encode(), Options(**options))
+
+
+def texts(name, text, **options):
+    return [(section.title, section.content) for section in read(name, text, **options).sections]
+
+
+@pytest.mark.parametrize("text", [LEAVE, "\ufeff" + LEAVE.replace("\n", "\r\n"), "---\nx: 1\n---\n" + LEAVE])
+def test_each_section_is_titled_by_its_heading_path(text):
+    assert texts("a.md", text) == [
+        ("Leave", "Everyone has 25 days of leave."),
+        ("Leave › Sickness", "Tell your manager before ten."),
+        ("Leave › Parents", "Parents get 16 weeks."),
+    ]
+
+
+def test_code_is_left_alone_and_comments_are_left_out():
+    code = "```sh\n# Not a heading\n[[x]] <!-- kept -->\n```"
+    text = f"## *Set* up\n### Run\n{code}\n<!--\n## Hidden\nSecret\n-->"
+    assert texts("ops/index.md", text) == [("ops › Set up › Run", code)]
+
+
+def test_a_vault_note():
+    text = "---\ntags: [trips]\ndate: 5 March 2024\nby: Ada\n---\nSee [[Kyoto|the city]]. #japan ![[a.png]]"
+    [section] = read("Trip.md", text).sections
+    assert (section.title, section.content) == ("Trip", "See the city. #japan")
+    assert section.fields["tags"] == ["trips", "japan"]
+    assert section.fields["occurred_at"] == "2024-03-05T00:00:00"
+    assert section.fields["metadata"]["links"] == ["Kyoto"]
+
+
+@pytest.mark.parametrize("text", ["", "---\ntags: [a]\n---\n", "---\nd: {{date}}\n---\n## A\n![[B.base]]"])
+def test_front_matter_headings_and_embeds_are_no_memory(text):
+    assert texts("a.md", text) == []
+
+
+def test_a_very_long_text_is_cut_between_paragraphs_and_loses_nothing():
+    paragraphs = [f"Paragraph {number} " + "word " * 200 + "ends." for number in range(300)]
+    parts = [content for _, content in texts("a.txt", "\n\n".join(paragraphs))]
+    assert max(map(len, parts)) < 21_000
+    assert "\n\n".join(parts).split("\n\n") == paragraphs
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "title,content\nRefunds,14 days\n",
+        '\ufeff"TITLE";" Content "\r\n\r\n;\r\nRefunds;14 days\r\n',
+        "Our FAQ, 2024\n\nQuestion\tAnswer\nRefunds\t14 days",
+    ],
+)
+def test_a_table_as_people_save_it(text):
+    assert texts("a.csv", text) == [("Refunds", "14 days")]
+
+
+def test_workbooks_json_lines_and_mapped_columns():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Our FAQ"], [], ["Topic", "Body", "Date"], ["Refunds", 14, date(2024, 2, 1)]):
+        book.active.append(row)
+    book.save(file)
+    [row] = read("a.xlsx", file.getvalue(), columns={"title": "topic"}).sections
+    assert (row.content, row.where, row.fields["occurred_at"][:10]) == (
+        "14",
+        "sheet Sheet, row 4",
+        "2024-02-01",
+    )
+    lines = read("a.jsonl", '{"Title": "A", "content": "B", "tags": ["c"]}\n\n[1]\n{"title": "D"}')
+    assert [section.fields["tags"] for section in lines.sections] == [["c"]]
+    assert [where for where, _ in lines.failures] == ["line 3", "line 4"]
+
+
+def test_a_date_is_never_guessed():
+    text = "title,content,date\nA,a,01/02/2024\nB,b,13/02/2024\nC,c,March 2024\n"
+    assert [where for where, _ in read("a.csv", text).failures] == ["row 2", "row 4"]
+    days = [each.fields["occurred_at"][:10] for each in read("a.csv", text, dates="day-first").sections]
+    assert days == ["2024-02-01", "2024-02-13"]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.md", "Café".encode("cp1252"), "not UTF-8"),
+        ("a.md", "Text".encode("utf-16-le"), "not UTF-8"),
+        ("a.csv", b"a,b\n1,2", "title column"),
+        ("a.csv", b'title,content\nA,"open\nB,b', "Row 2 has a quotation mark"),
+        ("a.xlsx", b"no", "not a workbook"),
+        ("a.docx", b"no", "could not be converted"),
+    ],
+)
+def test_a_bad_file_names_its_cause(name, data, cause):
+    with pytest.raises(Unreadable, match=cause):
+        read(name, data)
+
+
+def test_html_is_converted():
+    assert texts("a.html", "<h1>Café</h1><h2>Hours</h2><p>From nine.</p>") == [("Café › Hours", "From nine.")]
+
+
+OLD, NEW = "adr/0001-use-mysql.md", "adr/0002-use-postgres.md"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("## Status\n\nSuperceded by [2. Use Postgres](0002-use-postgres.md)", "## Status\nAccepted"),
+        ("## Status\nAccepted\n\nSuperseded by ADR-2", "Status: accepted"),
+        ("Status\n------\nSUPERSEDED on 2024-03-05 by ADR 0002", "Status: accepted"),
+        ("* Status: superseded by [ADR-0002](./0002-renamed.md)", "* Status: accepted"),
+        ("**Status:** Superseded by [ADR-0002][next]", "**Status**: Accepted"),
+        ("| Status | Replaced by 0002-use-postgres.md |", "| Status | Accepted |"),
+        ('---\nstatus: "superseded by ADR-0002"\n---', "---\nstatus: accepted\n---"),
+        ("---\nstatus: superseded\nsuperseded_by: [[0002-use-postgres]]\n---", "Status: accepted"),
+        ("Status: accepted", "---\nstatus: accepted\nsupersedes: [1]\n---"),
+        ("Status: deprecated", "Status: accepted\n## Links\n* Supersedes [ADR-1](0001-use-mysql.md)"),
+    ],
+)
+def test_the_ways_of_saying_superseded(old, new):
+    assert linked(old, new) == {OLD: NEW}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("## Status\nAccepted\n\nAmended by [2](0002-use-postgres.md)", "Status: accepted"),
+        ("## Status\nAccepted, partially superseded by ADR-2", "Status: accepted"),
+        ("Status: accepted", "## Status\nProposed\n\nSupersedes ADR-1"),
+        ("Status: accepted <!-- superseded by ADR-2 -->", "Status: accepted\n## Why\nReplaces 1 server."),
+        ("---\nstatus: accepted\nsuperseded_by: null\n---", "---\nstatus: accepted\nsupersedes: []\n---"),
+    ],
+)
+def test_what_supersedes_nothing(old, new):
+    assert linked(old, new) == {}
+    assert not read(OLD, old).standing.is_over
+
+
+def linked(old, new):
+    body = "\n\n## Context\n\nWe need a database.\n"
+    return successions({path: read(path, text + body).standing for path, text in [(OLD, old), (NEW, new)]})

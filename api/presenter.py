@@ -79,7 +79,8 @@ class Presenter:
 
     def statement(self, memory: Memory, fact: Fact, at: datetime | None = None) -> replies.Statement:
         """It stands as its memory does, unless it ended alone."""
-        standing, successor = memory.standing(at or self.reach.now), memory.superseded_by_id
+        standing = memory.standing(at or self.reach.now)
+        successor: str | None = memory.superseded_by_id
         if retirement := memory.retirement_of(fact.id):
             successor = retirement["superseded_by"]
             standing = Reason.SUPERSEDED if self.link(successor) else Reason.RETIRED

@@ -24,7 +24,7 @@ def test_each_field_changes_alone(world, mid):
         "metadata": {"floor": 2},
         "status": "INACTIVE",
     }
-    follows = {"content": {"content_hash"}, "status": {"status_reason"}}
+    follows = {"content": {"content_hash"}, "status": {"status_reason"}, "knowledge_type_id": {"kind"}}
     for version, (field, value) in enumerate(changes.items(), start=2):
         before = world.writer.memory(mid)
         reply = world.writer.call("update", mid=mid, **{field: value})

@@ -18,7 +18,7 @@ _TERM = re.compile(
     re.I,
 )
 # Those who can give their word for the organization.
-_PARTY = r"(?:we|(?:the|our) (?:\w+ ){0,2}(?:team|company)|team \w+)"
+_PARTY = r"(?<!how )(?<!if )(?:we|(?:the|our) (?:\w+ ){0,2}(?:team|company)|team (?-i:[A-Z])\w+)"
 _WILL = re.compile(rf"\b{_PARTY}(?: will| shall|['’]ll)\b", re.I)
 _PLEDGE = re.compile(
     rf"\b{_PARTY}(?: are| is| have| has|['’][rv]e)? (?:commit(?:s|ted)? to|(?:promise|pledge|guarantee)s?\b"

@@ -59,8 +59,9 @@ def rests_on(memories: QuerySet[Memory]) -> Exists:
 
 
 def is_source(reach: Reach, kind: Kind) -> Q:
+    """They are few, and fetched once, since a search tests its condition several times."""
     grounds = Ground.objects.filter(derivation__in=standing(reach).filter(kind=kind))
-    return Q(mid__in=grounds.values("memory"))
+    return Q(AnyOf("mid", list(set(grounds.values_list("memory", flat=True)))))
 
 
 def scores(derivations: QuerySet[Derivation], matches: Sequence[Match]) -> dict[str, float]:
@@ -107,14 +108,15 @@ def _quoting(derivation: Derivation, quotations: list[Quoted]) -> Derived:
         "".join(f"> {line}\n" for line in text.splitlines()) + f"— {_line(source.title)} ({source.mid})"
         for source, text in by_source.items()
     )
-    opening = "Recurring" if derivation.kind == Kind.SCHEMA else "Commitment"
+    latest = _line(quotations[-1].memory.title)
+    recurring = f"Recurring in “{latest}” and {len(by_source) - 1} more"
     memory = Memory(
         mid=derivation.mid,
         domain_id=derivation.domain_id,
         knowledge_type_id=TIP,
         scope=Sharing.SHARED.value,
         authority=Authority.INFORMAL.value,
-        title=f"{opening}: {_line(quotations[-1].memory.title)}",
+        title=recurring if derivation.kind == Kind.SCHEMA else f"Commitment: {latest}",
         content=content,
         content_hash=Memory.hash_of(content),
         occurred_at=max(source.occurred_at for source in by_source),

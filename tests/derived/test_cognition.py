@@ -43,6 +43,8 @@ def test_commitments(statement):
         "We will use PostgreSQL.",
         "The job will run every day.",
         "We do not promise a date.",
+        "A team member will invite them to the monthly call.",
+        "Tell people how we plan to use their data.",
         "We will probably move by March.",
         "Always commit to the main branch.",
         'Never write "we guarantee delivery".',

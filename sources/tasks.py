@@ -1,8 +1,8 @@
 from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
+from django_q.conf import Conf
 
 from sources.actions import runs
 from sources.models import Run, Source
@@ -19,7 +19,7 @@ def sync_due() -> None:
 def _tidy() -> None:
     now = timezone.now()
     # By now the worker would have ended it, so its process has died.
-    cut_off = now - timedelta(seconds=settings.Q_CLUSTER["retry"])
+    cut_off = now - timedelta(seconds=Conf.RETRY)
     Run.objects.filter(finished_at=None, started_at__lt=cut_off).update(
         finished_at=now, error=runs.INTERRUPTED
     )

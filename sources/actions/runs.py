@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
@@ -30,6 +30,8 @@ from sources.reading.sections import Options, Unreadable
 from sources.reading.tables import column_map
 from sources.report import Report
 
+Upload: TypeAlias = "UploadedFile[bytes]"
+
 LARGEST_UNPACKED = 100 * files.MEBIBYTE
 INTERRUPTED = "It was interrupted. What was saved is kept, and the next run carries on from there."
 
@@ -51,7 +53,7 @@ def request_sync(actor: Actor, pk: str) -> Run:
 
 
 def request_import(
-    actor: Actor, domain: str, uploads: Sequence[UploadedFile], *, dry_run: bool, **options: Any
+    actor: Actor, domain: str, uploads: Sequence[Upload], *, dry_run: bool, **options: Any
 ) -> Run:
     """`options` are `authority`, `knowledge_type`, `columns` and `dates`."""
     reach = reach_of(actor)
@@ -75,13 +77,19 @@ def confirmable(actor: Actor, pk: str) -> QuerySet[Run]:
 
 def confirm_import(actor: Actor, pk: str) -> None:
     """Import the files of a dry run."""
-    anew = {"started_at": None, "finished_at": None, "progress": "", "counts": {}, "lines": []}
+    anew: dict[str, Any] = {
+        "started_at": None,
+        "finished_at": None,
+        "progress": "",
+        "counts": {},
+        "lines": [],
+    }
     if not confirmable(actor, pk).update(dry_run=False, created_at=timezone.now(), **anew):
         raise Conflict("These files are no longer kept. Upload them again.")
     queue(Run(pk=pk))
 
 
-def _packed(uploads: Sequence[UploadedFile]) -> bytes:
+def _packed(uploads: Sequence[Upload]) -> bytes:
     """One zip of the files. Those of an uploaded zip go in a folder of its name."""
     packed, size = io.BytesIO(), 0
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -94,7 +102,7 @@ def _packed(uploads: Sequence[UploadedFile]) -> bytes:
     return packed.getvalue()
 
 
-def _unpacked(uploads: Sequence[UploadedFile]) -> Iterator[tuple[str, bytes]]:
+def _unpacked(uploads: Sequence[Upload]) -> Iterator[tuple[str, bytes]]:
     for upload in uploads:
         name = str(upload.name)
         if not name.lower().endswith(".zip"):

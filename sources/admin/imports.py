@@ -94,6 +94,7 @@ class RunAdmin(ModelAdmin):
 
 class ManyFiles(forms.FileInput):
     allow_multiple_selected = True
+    template_name = "sources/files.html"
 
 
 class FilesField(forms.FileField):

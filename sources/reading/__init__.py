@@ -26,9 +26,12 @@ def _text(data: bytes) -> str:
 def _converted(path: PurePosixPath, data: bytes, options: Options) -> Document:
     if not find_spec("markitdown"):
         raise Unreadable("HTML, PDF and Word need the converter: install cerebro[documents].")
-    from markitdown import StreamInfo, converters
+    from markitdown import DocumentConverter, StreamInfo, converters
 
-    kind = {".pdf": converters.PdfConverter, ".docx": converters.DocxConverter}
+    kind: dict[str, type[DocumentConverter]] = {
+        ".pdf": converters.PdfConverter,
+        ".docx": converters.DocxConverter,
+    }
     converter = kind.get(path.suffix.lower(), converters.HtmlConverter)()
     if path.suffix.lower() not in kind:
         data = _text(data).encode()

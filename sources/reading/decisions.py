@@ -13,7 +13,7 @@ _HEADED_AS_ONE = re.compile(r"^(?:#+[ *]*)?decision(?: outcome)?[ *:]*$", re.I |
 _SECTION = r"^(?:#+[ *]*{0}[ *:#]*|[*_]*{0}[*_:]*(?:\n[-=]+)?) *\n((?:(?!#|.+\n[-=]{{3}}).*\n?)*)"
 _STATUS_SECTION = re.compile(_SECTION.format("status"), re.I | re.M)
 _LINKS_SECTION = re.compile(_SECTION.format("(?:links|more information)"), re.I | re.M)
-_LABELLED = r"^[-*+|>#_ \t]*(?:{0})[*_ \t]*[:|][*_ \t]*(.+)"
+_LABELLED = r"(?:^[-*+|>#_ \t]*| \*\*)(?:{0})[*_ \t]*[:|][*_ \t]*(.+)"
 _STATUS_LINE = re.compile(_LABELLED.format("status"), re.I | re.M)
 _DATE_LINE = re.compile(_LABELLED.format("date"), re.I | re.M)
 
@@ -22,17 +22,20 @@ _OF = r"super[sc]e+des|replaces|obsoletes"
 _RELATION_LINE = re.compile(
     rf"^[-*+|>_ \t]*(?:this \w+ (?:record )?(?:is |was |has been )?)?(?:{_BY}|{_OF}).+", re.I | re.M
 )
-# A relation reaches to the next one, or to the end of its paragraph.
-_OTHER = r"\b(?:amend|relate|refine|clarifie|extend|see )"
-_RELATION = re.compile(
-    rf"(?:(?P<by>{_BY})|{_OF})[*_:|\s]*"
-    rf"(?P<names>(?:\[[^\[\]]*\](?:\([^()]*\))?|(?!{_BY}|{_OF}|{_OTHER}|\n\n|\n[-*|] ).)*)",
-    re.I | re.S,
+_NAME = (
+    r"\[\[[^\[\]]+\]\]|\[[^\[\]]*\](?:\([^()]*\)|\[\w*\])?|[\w./-]+\.md\b"
+    r"|(?:(?:m?adr|dr|decision|record)[ #_-]*|\#)?\d{1,14}\b(?!-\d\d-)"
 )
+# Only the names that follow at once count: what comes after them is comment.
+_RELATION = re.compile(rf"(?:(?P<by>{_BY})|{_OF})(?P<names>(?:(?:[-*_:|`,&\s]|and\b)*+(?:{_NAME}))+)", re.I)
+_PART = r"\b(?:partial(?:ly)?|partly|parts?|sections?|points?|clauses?)\b"
 _IN_PART = re.compile(
-    rf"(?:partially|partly|in part|not)[ *_]+(?:super|replace|obsolete).*"
-    rf"|(?:{_BY}|{_OF}|super[sc]eded) (?:in part|parts? of|partially).*",
+    rf"(?:{_PART}|\bnot\b)[^.\n]{{0,30}}?(?:{_BY}|{_OF}|super[sc]eded).*"
+    rf"|(?:{_OF})(?:\[[^\]\n]*\](?:\([^)\n]*\))?|[^.\[\n])*?{_PART}.*|super[sc]eded in part.*",
     re.I,
+)
+_UNFILLED = re.compile(
+    rf"(?:{_BY}|{_OF})[-–—*_:|( ]*(?:none|n/a|nothing|null|$(?!\s*[-* ]*(?:{_NAME})))", re.I | re.M
 )
 _LINK = re.compile(r"\[\[([^\[\]|]+)[^\[\]]*\]\]|\[([^\[\]]*)\](?:\(<?([^()#>]*)[^()]*\))?")
 _OVER = re.compile(
@@ -41,14 +44,13 @@ _OVER = re.compile(
 _PROPOSED = re.compile(r"^[\W\d_]*(?:proposed|draft|pending|in review|under review)", re.I | re.M)
 _ACCEPTED = re.compile(r"^[\W\d_]*(?:accepted|approved|adopted|decided|implemented|active)", re.I | re.M)
 _NOT_CHOSEN = re.compile(r"~~[^~]*~~|^[-*] \[ \].*", re.M)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}")
-_NUMBER = re.compile(r"(?:\A|[,&]|\band\b|\b(?:m?adr|dr|decision|record))[\s#*_-]*(\d{1,8})(?!\d)", re.I)
 
 
 def standing(path: PurePosixPath, properties: Mapping[str, Any], text: str) -> Standing | None:
     """None for a document that is no decision record."""
     is_named, is_headed = _NAMED_AS_ONE.search(str(path)), _HEADED_AS_ONE.search(text)
-    if not (is_named or is_headed):
+    is_index = path.stem.lower() in ("readme", "index") and _number(path.parent.name) is None
+    if is_index or not (is_named or is_headed):
         return None
     preamble = re.split(r"^#+ ", text, maxsplit=1, flags=re.M)[0]
     said = (
@@ -63,7 +65,7 @@ def standing(path: PurePosixPath, properties: Mapping[str, Any], text: str) -> S
         for each in _texts(value)
     ]
     relations += _RELATION_LINE.findall("\n".join([preamble, *_LINKS_SECTION.findall(text)]))
-    status, related = (_IN_PART.sub("", _NOT_CHOSEN.sub("", "\n\n".join(each))) for each in (said, relations))
+    status, related = (_asserted(each) for each in (said, relations))
     found = Standing(is_over=bool(_OVER.search(status)))
     for relation in _RELATION.finditer(f"{status}\n\n{related}"):
         (found.successors if relation["by"] else found.predecessors).extend(_names(relation["names"]))
@@ -74,6 +76,11 @@ def standing(path: PurePosixPath, properties: Mapping[str, Any], text: str) -> S
         found.predecessors = []
     is_record = found.is_over or found.is_proposed or is_accepted or (is_named and is_headed)
     return found if is_record else None
+
+
+def _asserted(texts: list[str]) -> str:
+    """Without what is struck out, left unfilled or said of only a part."""
+    return _IN_PART.sub("", _UNFILLED.sub("", _NOT_CHOSEN.sub("", "\n\n".join(texts)[:5000])))
 
 
 def date_in(text: str) -> str:
@@ -89,22 +96,20 @@ def _texts(value: object) -> list[str]:
 
 
 def _names(text: str) -> Iterator[str]:
-    for note, label, address in _LINK.findall(text):
-        name = PurePosixPath(unquote(address or note)).name
-        yield name if re.search(r"\d|\.md", name) else note or label
-    rest = _DATE.sub("", _LINK.sub("link", text))
-    files = re.findall(r"(?<![\w.-])[\w.-]+\.md\b", rest)
-    yield from files or _NUMBER.findall(rest)
+    for name in re.findall(_NAME, text, re.I):
+        note, label, address = link.groups("") if (link := _LINK.match(name)) else ("", name, name)
+        file = PurePosixPath(unquote(address or note)).name
+        yield file if re.search(r"\d|\.md", file) else note or label
 
 
 def _number(name: str) -> int | None:
-    found = re.match(r"[a-z]{0,8}[ #_-]*(\d{1,14})", name, re.I)
+    found = re.match(r"[a-z]{0,8}[ #_-]*(\d{1,14}+)(?!-\d\d-\d\d)", name, re.I)
     return int(found[1]) if found else None
 
 
 def successions(records: Mapping[str, Standing]) -> dict[str, str]:
     """For the path of each superseded record, that of its successor. Either of the two may say so."""
-    found = {}
+    found: dict[str, str] = {}
     for path, record in records.items():
         found |= {old: path for name in record.predecessors if (old := _resolve(name, path, records))}
     for path, record in records.items():

@@ -90,7 +90,8 @@ def read_workbook(data: bytes, options: Options) -> Document:
 
 
 def read_json_lines(text: str, options: Options) -> Document:
-    document, unread = Document(), {}
+    document = Document()
+    unread: dict[str, None] = {}
     for number, line in enumerate(text.split("\n"), start=1):
         if not line.strip():
             continue
@@ -167,7 +168,7 @@ def _add_row(document: Document, where: str, cells: dict[str, Any], options: Opt
         if text["scope"].lower() == "private":
             raise Unreadable("It is marked private, and what is imported is always shared.")
         links = cells.get("url")
-        fields = {
+        fields: dict[str, Any] = {
             "tags": values.tags(cells["tags"] if isinstance(cells.get("tags"), list) else text["tags"]),
             "knowledge_type_id": text["type"],
             "authority": text["authority"].lower(),

@@ -97,7 +97,7 @@ def test_a_new_category_affects_only_later_syncs(synced, world):
         assert synced.sync()["waiting for review"] == 1
     assert (synced.current["Bikes"].authority, synced.current[PARENTS].authority) == ("informal", "official")
     reject_memory(world.steward.actor, synced.memories.get(status="PENDING").mid, 1, "No")
-    assert synced.sync()["withheld"] == 1
+    assert synced.sync() == {"unchanged": 5}
 
     change_source(synced.owner.actor, synced.source.pk, authority="official")
     synced.edit("leave.md", "18 weeks", "19 weeks")

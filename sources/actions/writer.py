@@ -17,6 +17,7 @@ from memories.actions.save import save_memories
 from memories.actions.update import update_memory
 from memories.drafts import Changes, Draft
 from memories.models import Memory, Reason, Sharing, Status
+from sources.actions.inherit import inherit_retirements
 from sources.drafting import Job, draft_of
 from sources.matching import Found
 from sources.models import Piece
@@ -168,6 +169,8 @@ class Writer:
                 continue
             memory = outcome.memory
             self._tell(found, Result.WAITING if memory.status == Status.PENDING else result)
+            if found.piece:
+                inherit_retirements(actor, Memory.objects.get(mid=found.piece.memory_id), memory)
             older = self.predecessors.get(found.path)
             if older and older.piece and older.piece.memory_id == draft.supersedes:
                 self._note(older.piece, ended=True)

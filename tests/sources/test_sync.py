@@ -13,6 +13,8 @@ from domains.actions.grants import give_grant
 from domains.actions.users import set_active
 from domains.models import Scope
 from memories.actions.decide import reject_memory, retire_memories
+from memories.actions.statements import retire_statement
+from memories.facts import facts
 from sources import tasks
 from sources.actions.connections import change_source, connect_source, set_paused
 from sources.models import Piece, Run
@@ -68,6 +70,18 @@ def test_what_a_reviewer_withdrew_does_not_come_back(synced, world, erased):
     synced.rename("leave.md", "absence.md")
     assert synced.sync() == {"withheld": 2, "moved": 2}
     assert synced.memories.count() == 4
+
+
+def test_a_statement_that_was_retired_alone_stays_retired(folder, world):
+    folder.write("Garage.md", "The garage opens at six. Visitors park on level two. Bikes go in the yard.")
+    folder.sync()
+    old = folder.current["Garage"]
+    retire_statement(world.steward.actor, facts(old.mid, old.content)[1].id, "Wrong")
+    folder.edit("Garage.md", "at six", "at seven")
+    assert folder.sync() == {"changed": 1}
+    new = world.reader.memory(folder.current["Garage"].mid)
+    retired = [new["content"][span["start"] : span["end"]] for span in new["retired_spans"]]
+    assert retired == ["Visitors park on level two."]
 
 
 def test_erasure_leaves_neither_text_nor_its_digest(folder, world):

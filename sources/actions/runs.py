@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django_q.tasks import async_task
@@ -48,6 +49,7 @@ def next_sync(source: Source) -> Run:
     return Run.objects.get_or_create(source=source, finished_at=None, defaults=facts)[0]
 
 
+@transaction.atomic
 def request_sync(actor: Actor, pk: str) -> Run:
     return queue(next_sync(connections.lock(reach_of(actor), pk)))
 

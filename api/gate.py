@@ -6,7 +6,7 @@ import time
 from collections import Counter
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 
 from cerebro.errors import RateLimited, Refusal, Unavailable
 from domains.actors import Actor, authenticate
@@ -38,7 +38,13 @@ _minute = _Minute()
 
 
 def admit(authorization: str, channel: Channel) -> Actor:
-    actor = authenticate(authorization, channel)
+    # The token's query is the connection's health check, which saves every request a round trip.
+    connection.health_check_done = True
+    try:
+        actor = authenticate(authorization, channel)
+    except OperationalError:
+        connection.close()
+        actor = authenticate(authorization, channel)
     _minute.count(actor.credential_id)
     return actor
 

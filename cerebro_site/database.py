@@ -9,6 +9,10 @@ import environ
 from cerebro_site.errors import SetupError
 from cerebro_site.postgres import server
 
+# The HNSW index keeps this many neighbours in sight, and goes on if too few of them pass a query's filter.
+# Fewer is quicker, but at 60 a search of 100,000 memories found under 97% of the exact top ten.
+SESSION_SETTINGS = "-c jit=off -c hnsw.ef_search=100 -c hnsw.iterative_scan=relaxed_order"
+
 
 def is_embedded() -> bool:
     return not os.environ.get("DATABASE_URL")
@@ -17,13 +21,15 @@ def is_embedded() -> bool:
 def connection_settings() -> dict[str, Any]:
     """Django's settings for connecting as the database's owner. Starts nothing."""
     address = _embedded_address() if is_embedded() else _outside_address()
+    given = address.get("OPTIONS", {})
     return address | {
         "ENGINE": "django.db.backends.postgresql",
         # Requests run on a fixed pool of threads, each of which keeps its connection.
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"prepare_threshold": 5, "options": "-c jit=off", "connect_timeout": 10}
-        | address.get("OPTIONS", {}),
+        "OPTIONS": {"prepare_threshold": 5, "connect_timeout": 10}
+        | given
+        | {"options": f"{SESSION_SETTINGS} {given.get('options', '')}"},
     }
 
 

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from ledger import sql
 from memories.models import Passage
 
-# So many postings still fit one page of the table.
-BLOCK = 1024
+# The passages of a shelf that share their rows. More makes a search read fewer rows, and a save rewrite more.
+BLOCK = 8192
 
 TERM = np.dtype([("key", "<i8"), ("count", "u1")])
 POSTING = np.dtype([("passage", "<u4"), ("count", "u1"), ("length", "<u2")])

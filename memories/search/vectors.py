@@ -12,12 +12,7 @@ from memories.search.spaces import WIDEST_INDEXED
 
 # Up to so many passages, comparing them all is about as quick as the HNSW index, and exact.
 SCANNED_EXACTLY = 8000
-# How many neighbours the index keeps in sight while it searches. More is slower, and misses fewer.
-BREADTH = 100
 
-_TUNE = """
-    SELECT set_config('hnsw.ef_search', %s, true), set_config('hnsw.iterative_scan', 'relaxed_order', true)
-"""
 # The space is written into the statement, or the planner could not choose that space's partial index.
 _CANDIDATES = """
     WITH nearest AS MATERIALIZED (SELECT array(
@@ -71,7 +66,6 @@ def candidates(
         return fetch(0, "shelf_id", "vector", 0)
     space = meaning.space
     if passage_count > SCANNED_EXACTLY and space.dimension <= WIDEST_INDEXED:
-        sql.run(_TUNE, [str(min(max(BREADTH, depth), 1000))])
         # Adding 0 keeps the planner from the index of shelves, as the cast leads it to the HNSW index.
         found = fetch(space.pk, "shelf_id + 0", f"vector::halfvec({space.dimension})", depth)
         # The index gives up after a while if few of its neighbours are on these shelves.

@@ -10,8 +10,8 @@ from cerebro_site.errors import SetupError
 from cerebro_site.postgres import server
 
 # The HNSW index keeps this many neighbours in sight, and goes on if too few of them pass a query's filter.
-# Fewer is quicker, but at 60 a search of 100,000 memories found under 97% of the exact top ten.
-SESSION_SETTINGS = "-c jit=off -c hnsw.ef_search=100 -c hnsw.iterative_scan=relaxed_order"
+# Fewer is quicker and misses more: the benchmark `recall` measures it.
+SESSION_SETTINGS = "-c jit=off -c hnsw.ef_search=50 -c hnsw.iterative_scan=relaxed_order"
 
 
 def is_embedded() -> bool:

@@ -54,7 +54,7 @@ def restore(path: Path, *, overwrite: bool) -> tuple[Manifest, list[Restored]]:
             raise SetupError(f"{path} is damaged ({error.sqlstate}). Nothing was changed.") from None
         call_command("migrate", interactive=False, verbosity=0)
         for space in Space.objects.all():
-            spaces.create_index(space)
+            spaces.create_indexes(space)
         _run("ANALYZE {}", archive.own_tables())
         return manifest, [_bring_up_to_date(each) for each in Organization.objects.order_by("slug")]
 

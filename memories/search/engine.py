@@ -22,8 +22,10 @@ from memories.search.quotations import Hit
 from memories.search.scoring import blend, is_related
 from memories.search.vectors import Candidate, Meaning
 
-# How many passages each side puts forward for every ten results, and how many times that if too few remain.
-DEPTH, DEEPER = 40, 8
+# How many passages each side puts forward for every ten results. More by words does most for recall.
+BY_MEANING, BY_WORDS = 20, 80
+# How many times that, if too few remain.
+DEEPER = 8
 
 _embedding = ThreadPoolExecutor(8, "embedding")
 
@@ -108,12 +110,13 @@ class _Search:
 
         They can if they are mostly of one long memory, or of memories that the query's condition rules out.
         """
-        depth = DEPTH * -(-self.query.limit // 10)
-        for each_side in (depth, depth * DEEPER):
-            found = self._candidates(each_side, self.keywords.best(each_side))
+        tens = -(-self.query.limit // 10)
+        for times in (tens, tens * DEEPER):
+            by_meaning, by_words = BY_MEANING * times, BY_WORDS * times
+            found = self._candidates(by_meaning, self.keywords.best(by_words))
             matches = self._matches(found)
             related = sum(each.is_near and is_related(each.cosine, 0) for each in found)
-            if len(matches) == self.query.limit or (related < each_side and len(self.keywords) <= each_side):
+            if len(matches) == self.query.limit or (related < by_meaning and len(self.keywords) <= by_words):
                 return matches
             if self.query.condition:
                 break

@@ -31,6 +31,13 @@ SAME_MODEL = 0.98
 WIDEST_INDEXED, WIDEST = 4000, 16_000
 SECONDS_BEFORE_RETRY = 10
 
+# A space's own indexes, each with the most dimensions that it can hold.
+_INDEXES = {
+    "embedding_space_{}": (WIDEST_INDEXED, "USING hnsw ((vector::halfvec({})) halfvec_ip_ops)"),
+    # Keeps a shelf's vectors side by side, which makes comparing them all about three times as quick.
+    "embedding_space_{}_shelves": (960, "(shelf_id) INCLUDE (passage_id, vector)"),
+}
+
 
 class Model:
     """A space's embedder in this process. It loads on first use, and is left for a while if it fails."""
@@ -140,18 +147,18 @@ def for_settings() -> Space:
         space = Space.objects.create(
             **source._asdict(), probe=probe.tobytes(), dimension=len(probe), floor=floor
         )
-        create_index(space)
+        create_indexes(space)
     return space
 
 
-def create_index(space: Space) -> None:
-    if space.dimension <= WIDEST_INDEXED:
-        with connection.cursor() as cursor:
-            cursor.execute(
-                f"CREATE INDEX {_index_of(space)} ON memories_embedding "
-                f"USING hnsw ((vector::halfvec({space.dimension})) halfvec_ip_ops) "
-                f"WHERE space_id = {space.pk}"
-            )
+def create_indexes(space: Space) -> None:
+    with connection.cursor() as cursor:
+        for name, (widest, definition) in _INDEXES.items():
+            if space.dimension <= widest:
+                cursor.execute(
+                    f"CREATE INDEX {name.format(space.pk)} ON memories_embedding "
+                    f"{definition.format(space.dimension)} WHERE space_id = {space.pk}"
+                )
 
 
 @transaction.atomic
@@ -163,7 +170,8 @@ def activate(space: Space) -> None:
 def drop_all_but(kept: Space) -> None:
     for space in Space.objects.exclude(pk=kept.pk):
         with connection.cursor() as cursor:
-            cursor.execute(f"DROP INDEX IF EXISTS {_index_of(space)}")
+            for name in _INDEXES:
+                cursor.execute(f"DROP INDEX IF EXISTS {name.format(space.pk)}")
         space.delete()
     Embedding.objects.exclude(space=kept).delete()
 
@@ -171,10 +179,6 @@ def drop_all_but(kept: Space) -> None:
 def _floor(embedder: embedders.Embedder, probe: Vector) -> float:
     cosine = float(np.mean([vector @ probe for vector in embedder.passages(UNRELATED_TO_PROBE)]))
     return min(cosine, HIGHEST_FLOOR) if cosine >= LOWEST_FLOOR else 0
-
-
-def _index_of(space: Space) -> str:
-    return f"embedding_space_{space.pk}"
 
 
 def _is_of(space: Space, probe: Vector) -> bool:

@@ -21,6 +21,12 @@ from django.core.management import BaseCommand
 from cerebro_site import roles
 
 SECONDS_TO_STOP = 15
+# Requests and texts already have a thread each, and more only compete. Huge pages speed up reading a model.
+TUNING = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 
 
 class Service(BaseCommand, ABC):
@@ -58,7 +64,7 @@ class Child:
     def _start(self) -> subprocess.Popen[bytes]:
         # In its own group, so that Ctrl-C reaches the parent alone, which then stops things in order.
         # Not in its own session: Linux shares time between sessions evenly, however nice they are.
-        return subprocess.Popen(self.command, stdin=subprocess.PIPE, process_group=0)
+        return subprocess.Popen(self.command, stdin=subprocess.PIPE, env=TUNING | os.environ, process_group=0)
 
 
 @contextmanager

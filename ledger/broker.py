@@ -11,6 +11,8 @@ from ledger.models import Cursor
 
 # How long a queued task gets to move its cursor before another is queued.
 PATIENCE_SECONDS = 3
+# Under a stream of writes, followers take them in batches this far apart, and leave time for requests.
+SECONDS_BETWEEN_ROUNDS = 0.5
 
 # Asked several times a second, so an idle worker costs one prepared statement and no more.
 _ANY_WORK = """
@@ -31,11 +33,13 @@ class LedgerBroker(ORM):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.queued_at: dict[tuple[str, str, int, int], float] = {}
+        self.next_round = 0.0
 
     def dequeue(self) -> Any:
         if not sql.run(_ANY_WORK, [followers.names()])[0][0]:
             return time.sleep(Conf.POLL)
         if not self.queue_size():
+            time.sleep(max(self.next_round - time.monotonic(), 0))
             self._queue_followers()
         return super().dequeue()
 
@@ -48,5 +52,5 @@ class LedgerBroker(ORM):  # type: ignore[misc]
         progress = Cursor.objects.aggregate(total=Sum("seq"))["total"] if lagging else 0
         for position in ((*cursor, progress) for cursor in lagging):
             if position not in self.queued_at:
-                self.queued_at[position] = now
+                self.queued_at[position], self.next_round = now, now + SECONDS_BETWEEN_ROUNDS
                 async_task("ledger.followers.catch_up", *position[:2], broker=self)

@@ -81,6 +81,7 @@ def catch_up(name: str, organization_id: str) -> None:
 
 
 def _advance(follower: Follower, organization_id: str) -> bool:
+    """Returns whether more was waiting. What arrives meanwhile is left to gather into a batch."""
     with tenant(organization_id):
         cursors = Cursor.objects.filter(organization_id=organization_id, follower=follower.name)
         cursor = cursors.select_for_update(skip_locked=True).first()
@@ -88,6 +89,8 @@ def _advance(follower: Follower, organization_id: str) -> bool:
             return False
         unread = Entry.objects.filter(organization_id=organization_id, seq__gt=cursor.seq).order_by("seq")
         entries = list(unread[: follower.batch])
-        if entries:
-            cursors.update(seq=entries[follower.handle(entries) - 1].seq)
-    return bool(entries)
+        if not entries:
+            return False
+        handled = follower.handle(entries)
+        cursors.update(seq=entries[handled - 1].seq)
+    return handled < len(entries) or len(entries) == follower.batch

@@ -114,7 +114,7 @@ def corrections(reach: Reach, since: datetime) -> QuerySet[Any]:
     withdrawn = ~access.is_current(reach.now) & was_current
     found: QuerySet[Any] = (
         described(access.readable(reach))
-        .filter(changed | lapsed)
+        .filter(changed | lapsed, Exists(given))
         .filter(Q(text_version__gt=1) | ~access.is_current(reach.now))  # Spares a move the lookups below.
         .annotate(given_version=Subquery(last.values("version")))
         .alias(given_at=Subquery(last.values("at")))

@@ -17,13 +17,14 @@ from governance.screening import LOWEST_COSINE, NEIGHBOURS
 from ledger import sql
 from memories.models import IMMUTABLE_RULE, Embedding, Memory, Passage, Sharing, Shelf, Space, Status
 from memories.search.keywords import Keywords
-from memories.search.spaces import WIDEST_INDEXED
-from memories.search.vectors import SCANNED_EXACTLY
+from memories.search.vectors import search_terms, uses_index
 
 # Several passages may be of one memory, so more are fetched than there will be neighbours.
 DEPTH = 2 * NEIGHBOURS
 # One search of the HNSW index costs about as much as reading this many vectors.
 ROWS_PER_SEARCH = 200
+# PostgreSQL compares a vector with a whole shelf this many times in the time that reading the shelf takes.
+SCANS_PER_READING = 12
 # The most passages that look for neighbours in one matrix product, which bounds its memory.
 AT_A_TIME = 256
 # How much of a memory without vectors is looked up by its words.
@@ -34,15 +35,11 @@ _PACKED = """
     SELECT coalesce(string_agg(int4send(passage_id) || halfvec_send(vector), ''), '')
     FROM memories_embedding WHERE space_id = %s AND {column} = ANY(%s::integer[])
 """
-_TUNE = """
-    SELECT set_config('hnsw.ef_search', '40', true), set_config('hnsw.iterative_scan', 'relaxed_order', true)
-"""
-# As in `memories.search.vectors`, the space, the cast and the added 0 lead the planner to the HNSW index.
-_INDEXED = """
+_NEAREST = """
     SELECT own.passage_id, near.passage_id, near.cosine FROM memories_embedding AS own, LATERAL (
-        SELECT passage_id, -(vector::halfvec({dimension}) <#> own.vector) AS cosine FROM memories_embedding
-        WHERE space_id = {space} AND shelf_id + 0 = ANY(%s::integer[])
-        ORDER BY vector::halfvec({dimension}) <#> own.vector LIMIT {depth}
+        SELECT passage_id, -({vector} <#> own.vector) AS cosine FROM memories_embedding
+        WHERE space_id = {space} AND {shelf} = ANY(%s::integer[])
+        ORDER BY {vector} <#> own.vector LIMIT {depth}
     ) AS near
     WHERE own.space_id = {space} AND own.passage_id = ANY(%s::integer[]) AND near.cosine >= %s
 """
@@ -105,10 +102,9 @@ class _Search:
         if not (self.space and before):
             return found
         shelf_ids, size = [shelf.pk for shelf in shelves], sum(shelf.passage_count for shelf in shelves)
-        if size > max(SCANNED_EXACTLY, ROWS_PER_SEARCH * min(len(before), AT_A_TIME)) and (
-            self.space.dimension <= WIDEST_INDEXED
-        ):
-            near = _indexed(self.space, before, shelf_ids)
+        indexed = uses_index(self.space, size)
+        if min(len(before), AT_A_TIME) < (size / ROWS_PER_SEARCH if indexed else SCANS_PER_READING):
+            near = _nearest(self.space, before, shelf_ids, indexed=indexed)
         else:
             near = _exact(self.space, before, _vectors(self.space, "shelf_id", shelf_ids))
         return found | self._by_memory(list(near))
@@ -155,9 +151,8 @@ def _exact(space: Space, before: dict[int, int], others: Vectors) -> Iterator[Ne
                 yield passage_id, int(others.ids[at]), float(cosines[at])
 
 
-def _indexed(space: Space, before: dict[int, int], shelf_ids: list[int]) -> Iterator[Near]:
-    sql.run(_TUNE)
-    statement = _INDEXED.format(space=space.pk, dimension=space.dimension, depth=2 * DEPTH)
+def _nearest(space: Space, before: dict[int, int], shelf_ids: list[int], *, indexed: bool) -> Iterator[Near]:
+    statement = _NEAREST.format(space=space.pk, depth=2 * DEPTH, **search_terms(space, indexed=indexed))
     rows = sql.run(statement, [shelf_ids, list(before), LOWEST_COSINE], binary=True)
     return (row for row in rows if row[1] < before[row[0]])
 

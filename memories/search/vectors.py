@@ -56,19 +56,28 @@ def candidates(
     """The `depth` passages on these shelves that are nearest in meaning, and those in `also`."""
     params = {"shelves": sql.array(shelf_ids), "vector": meaning and meaning.vector, "also": sql.array(also)}
 
-    def fetch(space: int, shelf: str, vector: str, depth: int) -> list[Candidate]:
-        statement = _CANDIDATES.format(space=space, shelf=shelf, vector=vector, depth=depth)
-        calibrated = meaning.space.calibrated if meaning else float
-        rows = sql.run(statement, params, binary=True)
-        return [Candidate._make((*row[:-2], calibrated(row[-2]), row[-1])) for row in rows]
+    space = meaning.space if meaning else Space(pk=0)  # Which holds no vectors.
 
-    if meaning is None:
-        return fetch(0, "shelf_id", "vector", 0)
-    space = meaning.space
-    if passage_count > SCANNED_EXACTLY and space.dimension <= WIDEST_INDEXED:
-        # Adding 0 keeps the planner from the index of shelves, as the cast leads it to the HNSW index.
-        found = fetch(space.pk, "shelf_id + 0", f"vector::halfvec({space.dimension})", depth)
+    def fetch(*, indexed: bool) -> list[Candidate]:
+        statement = _CANDIDATES.format(space=space.pk, depth=depth, **search_terms(space, indexed=indexed))
+        rows = sql.run(statement, params, binary=True)
+        return [Candidate._make((*row[:-2], space.calibrated(row[-2]), row[-1])) for row in rows]
+
+    if meaning and uses_index(space, passage_count):
+        found = fetch(indexed=True)
         # The index gives up after a while if few of its neighbours are on these shelves.
         if sum(candidate.is_near for candidate in found) == depth:
             return found
-    return fetch(space.pk, "shelf_id", "vector", depth)
+    return fetch(indexed=False)
+
+
+def uses_index(space: Space, passage_count: int) -> bool:
+    return passage_count > SCANNED_EXACTLY and space.dimension <= WIDEST_INDEXED
+
+
+def search_terms(space: Space, *, indexed: bool) -> dict[str, str]:
+    """How a statement names the shelf and the vector, which decides whether the HNSW index is used."""
+    if indexed:
+        # Adding 0 keeps the planner from the index of shelves, as the cast leads it to the HNSW index.
+        return {"shelf": "shelf_id + 0", "vector": f"vector::halfvec({space.dimension})"}
+    return {"shelf": "shelf_id", "vector": "vector"}

@@ -183,7 +183,7 @@ def test_a_corrected_or_moved_memory_is_screened_against_later_ones(world):
 
 
 def test_a_large_shelf_is_searched_through_its_index(world, monkeypatch):
-    monkeypatch.setattr(neighbours, "SCANNED_EXACTLY", 0)
+    monkeypatch.setattr("memories.search.vectors.SCANNED_EXACTLY", 0)
     monkeypatch.setattr(neighbours, "ROWS_PER_SEARCH", 0)
     world.writer.save(MONTH, domain="south")
     mids = conflict(world)

@@ -69,7 +69,9 @@ class Installation:
 
     def spawn(self, *arguments, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-        return subprocess.Popen([sys.executable, MANAGE, *arguments], env=self.environment, text=True, **options)
+        return subprocess.Popen(
+            [sys.executable, MANAGE, *arguments], env=self.environment, text=True, **options
+        )
 
     def run(self, *arguments, text="", **variables):
         return subprocess.run(
@@ -134,7 +136,9 @@ class Installation:
 
     def answers(self):
         try:
-            return httpx2.get(f"{self.url}/api/v1/status/", headers=self.mcp_configuration["headers"]).is_success
+            return httpx2.get(
+                f"{self.url}/api/v1/status/", headers=self.mcp_configuration["headers"]
+            ).is_success
         except httpx2.TransportError:
             return False
 

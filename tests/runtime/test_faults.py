@@ -10,7 +10,9 @@ def wait_for_the_end_of(processes):
     wait_until(lambda: not processes & living_processes().keys())
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name
+)
 def test_however_up_ends_nothing_is_left_running_and_nothing_is_lost(cerebro, number):
     saved = cerebro.request("save", cerebro.memory(number.name, f"Saved just before {number.name}."))
     family = family_of(cerebro.up.pid)

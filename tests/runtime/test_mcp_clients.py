@@ -25,7 +25,9 @@ async def over_http(cerebro, mode="auto"):
 
 def over_stdio(cerebro, mode="auto"):
     variables = {"CEREBRO_URL": cerebro.url, "CEREBRO_TOKEN": cerebro.token}
-    return Client(StdioServerParameters(command=sys.executable, args=[MANAGE, "mcp"], env=variables), mode=mode)
+    return Client(
+        StdioServerParameters(command=sys.executable, args=[MANAGE, "mcp"], env=variables), mode=mode
+    )
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])

@@ -23,7 +23,10 @@ def test_it_serves_under_a_restricted_role_where_it_may_make_one(cerebro, name, 
         guest.request("save", guest.memory("Lunch", "The canteen opens at noon."))
         guest.wait_for_worker()
 
-        assert cerebro.sql(f"SELECT DISTINCT usename FROM pg_stat_activity WHERE datname = '{name}'") == serving_as
+        assert (
+            cerebro.sql(f"SELECT DISTINCT usename FROM pg_stat_activity WHERE datname = '{name}'")
+            == serving_as
+        )
         assert ("running as the database user in DATABASE_URL" in output) == (serving_as == name)
         assert not (guest.home / "database").exists()
 

@@ -63,6 +63,7 @@ class ReviewAdmin(ModelAdmin):
     when_empty = "Nothing needs your decision."
     list_display = ["about", "finding", "domain", "age", "assigned"]
     list_filter = [StateFilter, "kind", GovernedFilter, AssigneeFilter]
+    list_per_page = 20
     list_select_related = ["domain", "assignee"]
 
     def allowed(self, reach: Reach) -> bool:

@@ -103,7 +103,8 @@ class _Search:
             return found
         shelf_ids, size = [shelf.pk for shelf in shelves], sum(shelf.passage_count for shelf in shelves)
         indexed = uses_index(self.space, size)
-        if min(len(before), AT_A_TIME) < (size / ROWS_PER_SEARCH if indexed else SCANS_PER_READING):
+        searches = min(len(before), AT_A_TIME)
+        if (searches * ROWS_PER_SEARCH < size) if indexed else (searches < SCANS_PER_READING):
             near = _nearest(self.space, before, shelf_ids, indexed=indexed)
         else:
             near = _exact(self.space, before, _vectors(self.space, "shelf_id", shelf_ids))

@@ -15,7 +15,7 @@ demo: $(VENV)/installed
 	exec $(BIN)/cerebro up --demo $(ARGS)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 # Django's settings make a data folder, so the checks are given one of their own.
 lint: export CEREBRO_HOME := $(VENV)/lint-home

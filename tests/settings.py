@@ -9,8 +9,10 @@ from pathlib import Path
 
 import platformdirs
 
-_inherited = "CEREBRO_TEST_RUN" in os.environ
-_run = os.environ.setdefault("CEREBRO_TEST_RUN", secrets.token_hex(6))
+# Each of pytest-xdist's workers is a run of its own.
+_variable = "CEREBRO_TEST_RUN" + os.environ.get("PYTEST_XDIST_WORKER", "")
+_inherited = _variable in os.environ
+_run = os.environ.setdefault(_variable, secrets.token_hex(6))
 # PostgreSQL's unprivileged user cannot read root's own cache folder.
 _cache = Path("/var/cache") if os.geteuid() == 0 else platformdirs.user_cache_path()
 

@@ -17,9 +17,9 @@ def test_help_imports_no_django(empty):
 
 
 def test_help_lists_exactly_the_commands_of_the_product():
-    apps = {"cerebro_site", "api", "governance", "memories", "domains", "ledger"}
+    apps = {"cerebro_site", "api", "governance", "sources", "memories", "domains", "ledger"}
     ours = {name for name, app in get_commands().items() if app in apps}
-    assert set(re.findall(r"^  (\w+) ", HELP, re.MULTILINE)) == ours | {"mcp"}
+    assert set(re.findall(r"^  (\w+) ", HELP, re.MULTILINE)) == ours | {"mcp", "verify"}
 
 
 @pytest.mark.parametrize(

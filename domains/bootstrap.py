@@ -12,6 +12,7 @@ from domains.actions.tokens import issue_token
 from domains.actions.users import add_user, issue_sign_in_path
 from domains.actors import Actor
 from domains.models import GLOBAL, Domain, Organization, Role, Scope, User
+from ledger import sql
 
 DEFAULT_ORGANIZATION = "default"
 PERSON, AGENT, DOMAIN = "admin", "assistant", "general"
@@ -26,8 +27,10 @@ class FirstStart:
     sign_in_path: str
 
 
+@transaction.atomic
 def organization_named(slug: str) -> Organization:
     """The organization with this slug, created if it is new."""
+    sql.lock_names(["organizations"])  # Two first commands may both find none.
     return Organization.objects.filter(slug=slug.lower()).first() or create_organization(slug)
 
 

@@ -2,6 +2,8 @@ import stat
 
 import pytest
 
+from tests.runtime.installation import wait_until
+
 
 def test_it_is_durable_and_reachable_only_through_a_private_folder(cerebro):
     shown = cerebro.sql("SHOW fsync; SHOW listen_addresses; SHOW server_encoding; SELECT upper('é')")
@@ -11,10 +13,11 @@ def test_it_is_durable_and_reachable_only_through_a_private_folder(cerebro):
 
 def test_only_the_application_role_is_connected_while_serving(cerebro):
     cerebro.request("init", {})
-    users = cerebro.sql(
+    users = (
         "SELECT DISTINCT usename FROM pg_stat_activity WHERE datname = 'cerebro' AND pid <> pg_backend_pid()"
     )
-    assert users == "cerebro_app"
+    # The worker may still be starting, as the owner.
+    assert wait_until(lambda: cerebro.sql(users) == "cerebro_app")
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cerebro_site.settings")
 THREADS = 8
 
 
-def _application() -> Any:
+def create_application() -> Any:
     django: Any = WSGIMiddleware(get_wsgi_application(), workers=THREADS)  # type: ignore[arg-type]
 
     from api.mcp import McpApplication  # These need Django to be set up.
@@ -35,4 +35,4 @@ def _application() -> Any:
     return limited(Router(routes, redirect_slashes=False, default=django, lifespan=lifespan))
 
 
-application = _application()
+application = create_application()

@@ -10,8 +10,9 @@ from django.db import connection
 @pytest.fixture(scope="package")
 def server_url(django_db_setup, django_db_blocker):
     """The real ASGI application, on a thread of this process. Use it with `committed_world`."""
-    from cerebro_site.asgi import application
+    from cerebro_site.asgi import create_application
 
+    application = create_application()  # MCP's session manager can be started only once.
     server = uvicorn.Server(uvicorn.Config(application, http="httptools", ws="none", log_config=None))
     with django_db_blocker.unblock(), socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])

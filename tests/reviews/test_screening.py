@@ -206,9 +206,10 @@ def test_without_a_model_it_screens_by_words(world):
     Space.objects.update(active=False)
     old, new = conflict(world)
     followers.create_cursors()
+    saved = world.ledger.seq
     followers.catch_up("screening", world.organization.pk)
 
-    assert cursor(world, "screening").get().seq == world.ledger.seq
+    assert cursor(world, "screening").get().seq == saved
     assert world.reader.memory(old)["disputed_by"] == [new]
 
 

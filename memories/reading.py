@@ -10,7 +10,7 @@ from django.db.models.expressions import RawSQL
 
 from domains.access import Reach
 from ledger.models import Access, Entry
-from ledger.sql import AnyOf, prepared
+from ledger.sql import AnyOf, Checked, prepared
 from memories import access
 from memories.kinds import KindOf
 from memories.models import IMMUTABLE_RULE, Dispute, Memory, Reason, Status, Subject
@@ -117,8 +117,9 @@ def corrections(reach: Reach, since: datetime) -> QuerySet[Any]:
     withdrawn = ~access.is_current(reach.now) & was_current
     found: QuerySet[Any] = (
         described(access.readable(reach))
-        .filter(changed | lapsed, Exists(given))
-        .filter(Q(text_version__gt=1) | ~access.is_current(reach.now))  # Spares a move the lookups below.
+        .filter(changed | lapsed)
+        # These two spare a mere move, and what the caller never saw, the lookups below.
+        .filter(Q(text_version__gt=1) | ~access.is_current(reach.now), Checked(Exists(given)))
         .annotate(given_version=Subquery(last.values("version")))
         .alias(given_at=Subquery(last.values("at")))
         .filter(Q(text_version__gt=F("given_version")) | withdrawn)

@@ -13,6 +13,7 @@ from memories.search.terms import STOP_WORDS, terms
 Vectors = NDArray[np.float32]
 
 MOST_GROUPS, TRIES, ROUNDS = 10, 2, 12
+FEW, TRIES_AMONG_FEW = 200, 20
 LABEL_WORDS = 4
 _WORD = re.compile(r"[^\W\d_]{3,30}")
 
@@ -20,8 +21,11 @@ _WORD = re.compile(r"[^\W\d_]{3,30}")
 def centres(vectors: Vectors) -> Vectors:
     """Spherical k-means, with the number of groups that separates them best. Needs four vectors."""
     random = np.random.default_rng(0)
+    vectors = vectors[vectors[:, 0].argsort()]  # So that the order in which they come changes nothing.
+    # A start is often unlucky among few vectors, and there more starts cost little.
+    tries = TRIES if len(vectors) > FEW else TRIES_AMONG_FEW
     counts = range(2, min(MOST_GROUPS, len(vectors) // 2) + 1)
-    tried = (_k_means(vectors, count, random) for count in counts for _ in range(TRIES))
+    tried = (_k_means(vectors, count, random) for count in counts for _ in range(tries))
     return max(tried, key=lambda found: _silhouette(vectors, nearest(vectors, found)))
 
 

@@ -22,6 +22,7 @@ class Command(dbshell.Command):
     def handle(self, **options: Any) -> None:
         installed = None if database.is_embedded() else shutil.which("psql")
         type(connection.client).executable_name = installed or str(program("psql"))
+        connection.close()  # psql makes its own.
         try:
             connection.client.runshell(options["parameters"])
         except subprocess.CalledProcessError as error:

@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from cerebro_site.errors import SetupError
-from cerebro_site.locks import locked
+from ledger.key_files import keep_first
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -46,14 +46,22 @@ def is_temporary() -> bool:
     return any(data_folder().is_relative_to(Path(folder).resolve()) for folder in temporary)
 
 
+def key_folder() -> Path:
+    return Path(os.environ.get("CEREBRO_KEY_FOLDER") or data_file("keys"))
+
+
 def secret_key() -> str:
+    """It signs the queue's pickles, so the database must never learn it."""
     if chosen := os.environ.get("CEREBRO_SECRET_KEY"):
         return chosen
-    path = data_file("secret-key")
-    with locked(path):
-        if not path.read_text():
-            path.write_text(secrets.token_urlsafe(50))
-        return path.read_text().strip()
+    path = key_folder() / "django.secret"
+    try:
+        return keep_first(path, secrets.token_urlsafe(50).encode()).decode().strip()
+    except OSError as error:
+        raise SetupError(
+            f"Cannot keep the secret key in {path}: {error.strerror}. "
+            "Set CEREBRO_KEY_FOLDER to a folder of your own, or give the key in CEREBRO_SECRET_KEY."
+        ) from error
 
 
 def public_url() -> str:

@@ -1,34 +1,24 @@
-"""What the machines of one installation must agree on. They have only the database in common."""
+"""What the machines of one installation must agree on. They compare notes in the database."""
 
 import os
 import secrets
 from collections.abc import Iterator
-from hashlib import sha256
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
-from django_q.conf import Conf
+from django.utils.crypto import salted_hmac
 
 from cerebro_site import database, home
-from governance.evidence import write_whole
 from ledger import sql
+from ledger.key_files import keep_first
 
-SECRET_KEY, URL = "secret key", "url"
+URL = "url"
 
 
 def join() -> None:
-    """Take from the database what the environment leaves open, in place of this data folder's own."""
-    if database.is_embedded():  # Then there is one data folder, and the key stays out of the database.
-        return
-    if not os.environ.get("CEREBRO_SECRET_KEY"):
-        if not _recall(SECRET_KEY):
-            sql.run(
-                "INSERT INTO cerebro_site_fact VALUES (%s, %s) ON CONFLICT DO NOTHING",
-                [SECRET_KEY, settings.SECRET_KEY],
-            )
-        # django-q2 signs tasks with a copy of the setting, and drops those that another key signed.
-        settings.SECRET_KEY = Conf.SECRET_KEY = _recall(SECRET_KEY)
-    if not os.environ.get("CEREBRO_URL"):
+    """Unless CEREBRO_URL is set, links lead to where a web server last started, on whichever machine."""
+    if not (database.is_embedded() or os.environ.get("CEREBRO_URL")):
         settings.PUBLIC_URL = _recall(URL) or settings.PUBLIC_URL
 
 
@@ -39,29 +29,20 @@ def record_url() -> None:
 
 def differences() -> Iterator[str]:
     """Warnings of what this machine does not share with the one that started before it."""
-    if _replace("digest of the secret key", sha256(settings.SECRET_KEY.encode()).hexdigest()):
+    if _replace("SECRET_KEY", salted_hmac(__name__, "", algorithm="sha256").hexdigest()):
         yield (
-            "the last process to start had another secret key. Unless you are changing the key, set "
-            "CEREBRO_SECRET_KEY alike on every machine, or sign-ins and queued tasks will be lost."
+            "the last process to start had another secret key. Unless you are changing it, give every "
+            "machine the same CEREBRO_KEY_FOLDER and CEREBRO_SECRET_KEY, or sign-ins and tasks will be lost."
         )
     for name in ("KEY_FOLDER", "EVIDENCE_FOLDER"):
         folder = Path(getattr(settings, name))
-        if (mark := _mark_of(folder)) and _replace(name, mark):
-            yield (
-                f"the last process to start did not use {folder}. Put CEREBRO_{name} on storage that every "
-                "machine shares, or each will keep signing keys, checkpoints and a journal of its own."
-            )
-
-
-def _mark_of(folder: Path) -> str:
-    """Tells a folder from any other, wherever it is mounted."""
-    path = folder / "folder-id"
-    try:
-        if not path.exists():
-            write_whole(path, secrets.token_hex(16).encode())
-        return path.read_text()
-    except OSError:  # Keys may be handed out in a read-only folder.
-        return ""
+        with suppress(OSError):  # Keys may be handed out in a read-only folder.
+            # The mark tells a folder from any other, wherever it is mounted.
+            if _replace(name, keep_first(folder / "folder-id", secrets.token_hex(16).encode()).decode()):
+                yield (
+                    f"the last process to start did not use {folder}. Put CEREBRO_{name} on storage that "
+                    "every machine shares, or each will keep keys, checkpoints and a journal of its own."
+                )
 
 
 def _recall(name: str) -> str:

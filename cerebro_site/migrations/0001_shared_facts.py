@@ -2,7 +2,7 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    # It has no model, so no backup holds the secret key, and a restore leaves it as it is.
+    # It has no model, so a restore leaves it as it is.
     operations = [
         migrations.RunSQL(
             "CREATE TABLE IF NOT EXISTS cerebro_site_fact (name text PRIMARY KEY, value text NOT NULL)",

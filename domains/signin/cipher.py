@@ -1,16 +1,11 @@
-"""The key of the second steps' secrets.
+"""The key of the second steps' secrets. Django's secret key would not do: it may be changed at any time."""
 
-It lies with the signing keys, which machines share and operators keep. The secret key would not do: no backup
-has it, and it may be changed at any time.
-"""
-
-import os
-from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from cryptography.fernet import Fernet
 from django.conf import settings
+
+from ledger.key_files import keep_first
 
 
 def _path() -> Path:
@@ -18,14 +13,7 @@ def _path() -> Path:
 
 
 def make_key() -> None:
-    """Unless there is one. Of two processes that race, the first wins."""
-    path = _path()
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, prefix=".", buffering=0) as draft, suppress(FileExistsError):
-            draft.write(Fernet.generate_key())
-            os.fsync(draft.fileno())
-            path.hardlink_to(draft.name)
+    keep_first(_path(), Fernet.generate_key())
 
 
 def cipher() -> Fernet:

@@ -41,7 +41,7 @@ def test_several_first_commands_share_one_database_and_the_last_stops_it():
         assert errors.count("Setting up") == 1
         assert not installation.database_is_running
         assert re.fullmatch(r"\S+\n", installation.run("token", "cleo").stdout)
-        assert stat.S_IMODE((installation.home / "secret-key").stat().st_mode) == 0o600
+        assert stat.S_IMODE((installation.home / "keys" / "django.secret").stat().st_mode) == 0o600
 
 
 def test_a_failed_download_says_what_to_do(empty):

@@ -1,4 +1,4 @@
-"""`web` and `worker` on machines that have only the database in common."""
+"""`web` and `worker` on machines that have only the database and the key folder in common."""
 
 import httpx2
 
@@ -8,15 +8,16 @@ from tests.runtime.test_outside_database import outside_database
 PASSWORD = "tidal-otter-9"
 
 
-def test_separate_data_folders_make_one_installation(cerebro):
+def test_separate_data_folders_make_one_installation(cerebro, tmp_path):
     url = outside_database(cerebro, "spread", "CREATEROLE")
     cerebro.sql("\\connect spread\nCREATE EXTENSION vector")
-    with new_installation(DATABASE_URL=url) as front, new_installation(DATABASE_URL=url) as back:
+    shared = {"DATABASE_URL": url, "CEREBRO_KEY_FOLDER": str(tmp_path)}
+    with new_installation(**shared) as front, new_installation(**shared) as back:
         assert "Warning" not in front.start("web")
         assert "Put CEREBRO_EVIDENCE_FOLDER on storage that every machine shares" in back.start("worker")
         back.run("adduser", "ana", "--role", "compliance")
 
-        # The link takes its address, and its signature, from what the other machine stored.
+        # The link takes its address from what the other machine stored.
         link = back.run("login", "ana").stdout.split()[0]
         with httpx2.Client(base_url=front.url, follow_redirects=True, timeout=60) as browser:
             form = browser.get(link)
@@ -27,6 +28,8 @@ def test_separate_data_folders_make_one_installation(cerebro):
         wait_until(lambda: count(cerebro, "governance_checkup"))
         assert "ERROR" not in back.home.with_name("up.log").read_text()
         assert count(cerebro, "memories_space WHERE active") == 1
+        facts = cerebro.sql("\\connect spread\nTABLE cerebro_site_fact")
+        assert (tmp_path / "django.secret").read_text() not in facts
 
 
 def submit(browser, url, **fields):

@@ -71,7 +71,7 @@ class AlarmsView(Endpoint):
         filters = Filters.parse(self.query)
         with acting(self.actor):
             reach = reach_of(self.actor.with_roles())
-            found = access.alarms(reach).filter(STATUSES[filters.status])
+            found = access.heard(reach).filter(STATUSES[filters.status])
             if filters.domain:
                 found = found.filter(domain=reach.place(filters.domain).id)
             if filters.after:

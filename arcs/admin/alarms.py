@@ -143,7 +143,11 @@ class RaiseForm(forms.Form):
 @list_button(Alarm, "raise")
 class Raise(ActionPage):
     title, icon, danger, position, form_class = "Raise an alarm", "emergency_home", True, 0, RaiseForm
-    explanation = "Everyone it concerns is told at once, with your name. Its words cannot be changed later."
+    explanation = (
+        "Everyone it concerns is told at once, with your name. Its words cannot be changed later. "
+        "Where no administrator has appointed a steward, an agent that a member added, and that has never "
+        "saved there, is told but not stopped."
+    )
 
     def allowed(self) -> bool:
         return bool(access.raisable_ids(self.reach))

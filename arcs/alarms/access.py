@@ -1,13 +1,14 @@
-"""An alarm concerns whoever reads its domain."""
+"""An alarm concerns whoever reads its domain, and gives orders only to those whom it `binds`."""
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from arcs.models.alarms import ACTIVE, Alarm, AlarmEvent, AlarmRight, Severity
 from cerebro.errors import NotFound
 from domains.access import Reach
-from domains.models import Scope
+from domains.models import GLOBAL, Grant, Membership, Role, RoleAssignment, Scope, TeamGrant
 from domains.models.revocable import live
 from ledger.sql import AnyOf, prepared
+from memories.models import Memory
 
 # A reply carries the gravest so many, so that a storm of alarms cannot fill an agent's context.
 MOST_CARRIED = 20
@@ -19,8 +20,36 @@ def alarms(reach: Reach) -> QuerySet[Alarm]:
     return ours.select_related(*_NAMES)
 
 
+def heard(reach: Reach) -> QuerySet[Alarm]:
+    """`alarms`, for telling the caller what each asks of them."""
+    return alarms(reach).annotate(binds=_binds(reach))
+
+
+def _binds(reach: Reach, alarm: str = "") -> Case:
+    """Anyone can make a domain and add a colleague unasked, so that alone gives no power over them.
+
+    `alarm` is the path to the alarm from the rows in hand.
+    """
+    domain = OuterRef(f"{alarm}domain")
+    roles = [Role.ADMINISTRATOR.value, Role.COMPLIANCE.value]
+    officers = RoleAssignment.objects.filter(role__in=roles).values("user")
+    appointed = Q(granted_by=None) | Q(granted_by__in=officers) | Q(granted_by=reach.user_id)
+    stewards = Q(permission__codename=Scope.STEWARD.value)
+    teams = Membership.objects.filter(live(reach.now), user=reach.user_id).values("team")
+    # Where it was first saved, since a steward can move other people's memories into their own domain.
+    saved_here = Memory.history.filter(mid=OuterRef("mid"), version=1, domain=OuterRef("domain"))
+    grounds = (
+        Q(**{f"{alarm}domain__slug": GLOBAL}),
+        Q(**{f"{alarm}raised_by__in": officers}),
+        Exists(Grant.objects.filter(appointed, stewards | Q(user=reach.user_id), content_object=domain)),
+        Exists(TeamGrant.objects.filter(appointed, stewards | Q(group__in=teams), content_object=domain)),
+        Exists(Memory.objects.filter(Exists(saved_here), domain=domain, author=reach.user_id)),
+    )
+    return Case(*(When(ground, then=True) for ground in grounds), default=False)
+
+
 def fetch(reach: Reach, alarm_id: str) -> Alarm:
-    if alarm := alarms(reach).filter(pk=alarm_id).first():
+    if alarm := heard(reach).filter(pk=alarm_id).first():
         return alarm
     raise NotFound("There is no such alarm, or it does not concern you.")
 
@@ -28,20 +57,29 @@ def fetch(reach: Reach, alarm_id: str) -> Alarm:
 @prepared
 def _gravest(reach: Reach) -> QuerySet[Alarm]:
     rank = Case(*(When(severity=each.value, then=each.rank) for each in Severity))
-    return alarms(reach).filter(ACTIVE).order_by("-halts", rank.desc(), "-raised_at")[:MOST_CARRIED]
+    return heard(reach).filter(ACTIVE).order_by("-binds", "-halts", rank.desc(), "-raised_at")[:MOST_CARRIED]
 
 
 def active(reach: Reach) -> list[Alarm]:
     """The gravest first."""
     now = reach.now
-    return sorted(_gravest(reach), key=lambda a: (not a.halts_at(now), -a.severity_at(now).rank))
+    return sorted(_gravest(reach), key=lambda a: (not a.binds, not a.halts_at(now), -a.severity_at(now).rank))
 
 
 @prepared
-def events_between(reach: Reach, after: int, last: int) -> QuerySet[AlarmEvent]:
+def _events_between(reach: Reach, after: int, last: int) -> QuerySet[AlarmEvent]:
     ours = AlarmEvent.objects.filter(organization=reach.organization_id, seq__gt=after, seq__lte=last)
-    concerning = ours.filter(AnyOf("alarm__domain", reach.readable_ids))
+    concerning = ours.filter(AnyOf("alarm__domain", reach.readable_ids)).annotate(
+        binds=_binds(reach, "alarm__")
+    )
     return concerning.select_related(*(f"alarm__{name}" for name in _NAMES)).order_by("seq")
+
+
+def events_between(reach: Reach, after: int, last: int) -> list[AlarmEvent]:
+    events = _events_between(reach, after, last)
+    for event in events:
+        event.alarm.binds = vars(event)["binds"]
+    return events
 
 
 def raisable_ids(reach: Reach) -> set[str]:

@@ -41,6 +41,8 @@ class Alarm(models.Model):
 
     # What erasure blanks.
     TEXT = ("title", "detail", "signal")
+    # Whether it gives its reader orders. `access.heard` works that out for each.
+    binds = True
 
     id = IdField(primary_key=True, default=partial(new_id, "alarm"), editable=False)
     organization = models.ForeignKey(Organization, models.PROTECT, related_name="+")

@@ -38,7 +38,9 @@ def give_grant(
         if not reach.administers:
             _authorize(reach, grant, scope, is_member)
             expires_at = _within_own_time(reach, grant, scope, expires_at, is_member)
-        if not (is_member and (grant.scope, grant.expires_at) == (scope, expires_at)):
+        # An administrator who gives the same grant again puts their name to it, which alarms go by.
+        confirms = reach.administers and grant.granted_by != actor.user
+        if confirms or not (is_member and (grant.scope, grant.expires_at) == (scope, expires_at)):
             grant.permission = permission_for(scope)
             grant.expires_at, grant.revoked_at = expires_at, None
             grant.granted_by, grant.purpose = actor.user, reason

@@ -7,10 +7,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from api.alarms_shapes import INSTRUCTIONS, STOP
 from arcs.actions.alarms_rights import give_alarm_right, revoke_alarm_right
+from arcs.alarms.access import events_between
 from arcs.models.alarms import AlarmEvent
 from arcs.tasks.alarms import tend
 from cerebro.errors import Forbidden
+from domains.access import reach_of
 from domains.actions.grants import give_grant, revoke_grant
 from domains.actions.tokens import issue_token
 from domains.actions.users import set_active
@@ -127,6 +130,33 @@ def test_a_nuclear_alarm_stops_agents_until_a_person_acknowledges_even_in_a_froz
     assert steward.refused(f"{path}/resolve") == (409, "already_closed")
     revoke_alarm_right(world.operator, agent.user, "north")
     assert agent.refused("alarms", severity="alert", title="Smoke", domain="north") == (403, "forbidden")
+
+
+def test_making_a_domain_and_adding_an_agent_gives_no_power_over_it(world):
+    def orders(member):
+        return [(each["title"], each["stop"], each["instruction"]) for each in heard(member)]
+
+    maker, idle, working, placed = world.colleague, world.writer, *(world.add(n, agent=True) for n in "ab")
+    maker.call("config", action="create_domain", domain_slug="own", domain_name="Own")
+    for member in (idle, working, placed):
+        maker.call("config", action="add_user_domain", domain="own", user=member.name, scope="read_write")
+    maker.call("update", mid=idle.save("The depot is in Lyon."), domain="own")
+    working.save("The archive is in Ghent.", domain="own")
+    give_grant(world.administrator.actor, placed.user, "own", Scope.READ_WRITE)
+    sound(world.steward, "Real", "alert")
+    alarm = sound(maker, "Halt", "nuclear", domain="own")
+
+    carry_on = INSTRUCTIONS["alert"]
+    assert orders(idle) == [("Real", False, carry_on), ("Halt", False, carry_on)]
+    assert not idle.get(f"alarms/{alarm['id']}").json()["stop"]
+    assert not idle.get("alarms").json()["results"][0]["stop"]
+    assert [event.alarm.binds for event in events_between(reach_of(idle.actor), 0, 2)] == [True, False]
+    assert orders(working) == orders(placed) == orders(maker)[:1] == [("Halt", True, STOP)]
+
+    sound(world.compliance, "Leak", "nuclear", domain="own")
+    assert [title for title, stop, _ in orders(idle) if stop] == ["Leak"]
+    give_grant(world.operator, maker.user, "own", Scope.STEWARD)
+    assert [title for title, stop, _ in orders(idle) if stop] == ["Leak", "Halt"]
 
 
 def test_text_is_one_bounded_line_with_nothing_hidden(world):

@@ -1,5 +1,6 @@
 """Runs a Django command with as much of the database as it needs."""
 
+import gc
 import os
 import signal
 import sys
@@ -52,6 +53,14 @@ class _Utility(ManagementUtility):
         return command
 
 
+def _set_up() -> None:
+    """What is imported lives as long as the process, so the garbage collector need never look at it."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
+
+
 def run(arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "cerebro_site.settings"
     warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
@@ -63,7 +72,7 @@ def run(arguments: list[str]) -> None:
     if arguments[:1] == ["up"] and "--demo" in arguments:
         home.switch_to_demo()
     try:
-        django.setup()
+        _set_up()
         _Utility(["cerebro", *arguments]).execute()
     except SetupError as error:
         sys.exit(str(error))

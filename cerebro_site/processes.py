@@ -32,6 +32,8 @@ TUNING = {
 class Service(BaseCommand, ABC):
     """A command that supervises a child of itself, which serves under the application's database role."""
 
+    requires_system_checks = []
+
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
 
@@ -56,7 +58,7 @@ class Child:
 
     def __init__(self, name: str, *arguments: str) -> None:
         self.name = name
-        self.command = [sys.executable, sys.argv[0], name, *arguments, "--supervised", "--skip-checks"]
+        self.command = [sys.executable, sys.argv[0], name, *arguments, "--supervised"]
         self.process = self._start()
 
     def has_died(self) -> bool:

@@ -213,6 +213,18 @@ Q_CLUSTER: dict[str, Any] = {
     "log_level": "WARNING",
 }
 
+# What higher apps do for lower ones. Each is imported when it is first needed, so commands start without it.
+FOLLOWERS = [
+    "memories.search.embedding.FOLLOWER",
+    "governance.tasks.screening.FOLLOWER",
+    "governance.tasks.reorganizations.FOLLOWER",
+    "governance.privacy.journal.FOLLOWER",
+]
+# By kind of source. Given who syncs, a folder that the operator allows, the domain's slug and a `Watch`.
+SOURCE_READERS = {"transcripts": "arcs.actions.extract.extract_arcs"}
+# Given the actor, the kind of credential that was refused, and the domain or memory that it was meant for.
+TOLD_OF_CREDENTIALS = "arcs.actions.alarms_own.sound_for_credential"
+
 # Each task, and the minutes between its runs.
 SCHEDULES = {
     "governance.tasks.integrity.make_checkpoints": 10,

@@ -8,9 +8,12 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, OuterRef, Subquery
+from django.utils.module_loading import import_string
 
 from ledger.models import Cursor, Entry, Ledger
 from ledger.tenancy import tenant
@@ -33,26 +36,24 @@ class Follower:
     batch: int
 
 
-_followers: dict[str, Follower] = {}
-
-
-def register(follower: Follower) -> None:
-    _followers[follower.name] = follower
+@cache
+def installed() -> dict[str, Follower]:
+    return {follower.name: follower for follower in map(import_string, settings.FOLLOWERS)}
 
 
 def names() -> list[str]:
-    return list(_followers)
+    return list(installed())
 
 
 def backlog(ledger: Ledger) -> int:
     """How many entries the slowest follower has yet to deal with."""
     cursors = dict(Cursor.objects.filter(organization_id=ledger.pk).values_list("follower", "seq"))
-    return max(0, *(ledger.seq - cursors.get(name, 0) for name in _followers))
+    return max(0, *(ledger.seq - cursors.get(name, 0) for name in installed()))
 
 
 def create_cursors() -> None:
     """Give each follower a cursor on every ledger that it has not seen yet."""
-    for name in _followers:
+    for name in installed():
         known = Cursor.objects.filter(follower=name).values("organization_id")
         unseen = Ledger.objects.exclude(pk__in=known).values_list("pk", flat=True)
         Cursor.objects.bulk_create(
@@ -63,7 +64,7 @@ def create_cursors() -> None:
 def lagging() -> list[tuple[str, str, int]]:
     """The follower, organization and position of each cursor that is behind and that nobody is working on."""
     end = Subquery(Ledger.objects.filter(pk=OuterRef("organization_id")).values("seq"))
-    behind = Cursor.objects.alias(end=end).filter(follower__in=_followers, seq__lt=F("end"))
+    behind = Cursor.objects.alias(end=end).filter(follower__in=installed(), seq__lt=F("end"))
     with transaction.atomic():
         return list(
             behind.select_for_update(skip_locked=True).values_list("follower", "organization_id", "seq")
@@ -74,7 +75,7 @@ def catch_up(name: str, organization_id: str) -> None:
     """The task: take one follower towards the end of one ledger."""
     deadline = time.monotonic() + TURN_SECONDS
     try:
-        while _advance(_followers[name], organization_id) and time.monotonic() < deadline:
+        while _advance(installed()[name], organization_id) and time.monotonic() < deadline:
             pass
     except NotNow as reason:
         logger.debug("The %s follower waits: %s", name, reason)

@@ -1,10 +1,11 @@
 """A memory as it is asked for: `Draft` for a new one, `Changes` for a correction. All limits are here."""
 
 import json
-from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
+from django.conf import settings
+from django.utils.module_loading import import_string
 from pydantic import AfterValidator, Field, model_validator
 
 from cerebro.errors import Invalid
@@ -17,8 +18,6 @@ from memories.placeholders import is_blank
 
 METADATA_BYTES, METADATA_LEVELS = 16 * 1024, 8
 KIND_IS_DERIVED = "Cerebro works out the kind of a memory. Omit it, and choose a knowledge_type_id."
-# Higher apps add to this. Each is given the actor, the kind of credential, and where it was going.
-TOLD_OF_CREDENTIALS: list[Callable[..., None]] = []
 
 
 def _web_address(url: str) -> str:
@@ -52,8 +51,7 @@ def _small(metadata: dict[str, Any]) -> dict[str, Any]:
 def refuse_credentials(field: str, text: str, *, domain: str = "", mid: str = "") -> None:
     """`domain` or `mid` says where the text was going."""
     if kind := credential_in(text):
-        for tell in TOLD_OF_CREDENTIALS:
-            afterwards.call(tell, kind, domain, mid)
+        afterwards.call(import_string(settings.TOLD_OF_CREDENTIALS), kind, domain, mid)
         raise Invalid(
             f"{field} holds {kind}. Remove it, and say where it is kept instead. Nothing was stored.",
             code="credential",

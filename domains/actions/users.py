@@ -1,6 +1,5 @@
 from django.contrib.auth.tokens import default_token_generator
 from django.db import IntegrityError
-from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from cerebro.errors import Conflict, Forbidden, Invalid
@@ -10,6 +9,9 @@ from domains.actors import Actor
 from domains.models import User
 from ledger.events import Event
 from ledger.unit import Unit, unit_of_work
+
+# To `reverse` it, a command would have to import every view.
+SIGN_IN_ROUTE = "sign-in/{}/{}/"
 
 
 def add_user(actor: Actor, username: str, *, is_agent: bool, full_name: str = "", email: str = "") -> User:
@@ -72,9 +74,8 @@ def issue_sign_in_path(actor: Actor, user: User) -> str:
         if not actor.is_operator and (user.can_sign_in or had_password.exists()):
             raise Forbidden(f"'{user}' has signed in before. The operator can use `cerebro login {user}`.")
         unit.note(Event.SIGN_IN_LINK_ISSUED, user)
-    return reverse(
-        "sign-in", args=[urlsafe_base64_encode(user.pk.encode()), default_token_generator.make_token(user)]
-    )
+    secret = default_token_generator.make_token(user)
+    return "/" + SIGN_IN_ROUTE.format(urlsafe_base64_encode(user.pk.encode()), secret)
 
 
 def set_own_password(actor: Actor, password: str) -> User:

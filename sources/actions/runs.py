@@ -3,15 +3,17 @@
 import io
 import time
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import partial
 from typing import Any, TypeAlias
 
+from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django_q.tasks import async_task
 
 from cerebro.errors import Conflict, Invalid, Refusal, TooLarge
@@ -28,7 +30,6 @@ from sources.actions.imports import actor_for, origin_of, writable
 from sources.actions.reconcile import reconcile
 from sources.drafting import Job
 from sources.models import Run, Source
-from sources.readers import READERS
 from sources.reading.sections import Options, Unreadable
 from sources.reading.tables import column_map
 from sources.report import Report
@@ -145,18 +146,17 @@ def _update(run: Run, **values: Any) -> None:
         Run.objects.filter(pk=run.pk).update(**values)
 
 
-def _job(run_as: Actor, origin: str, domain: str, columns: str, dates: Any = "", **settings: Any) -> Job:
+def _job(run_as: Actor, origin: str, domain: str, columns: str, dates: Any = "", **more: Any) -> Job:
     with acting(run_as):
         domain_id = writable(reach_of(run_as), domain).id
-    return Job(
-        run_as, origin, domain_id, options=Options(column_map(columns.splitlines()), dates), **settings
-    )
+    return Job(run_as, origin, domain_id, options=Options(column_map(columns.splitlines()), dates), **more)
 
 
 def _sync(source: Source, watch: Watch) -> Report:
     actor = actor_for(source.owner, Channel.SYNC)
-    if reader := READERS.get(source.kind):
-        return reader(actor, locations.folder_of(source), source.domain.slug, watch)
+    if reader := settings.SOURCE_READERS.get(source.kind):
+        read: Callable[..., Report] = import_string(reader)
+        return read(actor, locations.folder_of(source), source.domain.slug, watch)
     given = {"authority": source.given_authority, "knowledge_type": source.knowledge_type_id}
     job = _job(actor, source.pk, source.domain.slug, source.columns, **given)
     with locations.opened(source) as found:

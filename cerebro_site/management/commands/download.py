@@ -14,6 +14,7 @@ from memories.search import deep, embedders
 
 class Command(BaseCommand):
     help = "Downloads all that a first start would, for an image or a machine with no network."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--models-only", action="store_true", help="leave out the embedded PostgreSQL")

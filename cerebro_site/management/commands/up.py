@@ -15,6 +15,7 @@ from domains.bootstrap import FirstStart, first_start
 
 class Command(BaseCommand):
     help = "Starts the database, the web server (REST, MCP, admin) and the worker. Ctrl-C stops them all."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         address.add_arguments(parser)

@@ -5,6 +5,7 @@ from django_q.signals import post_spawn
 
 from cerebro_site import cluster, supervisor
 from cerebro_site.processes import Child, Service, stopping, take_forks_along
+from ledger import followers
 from memories.search import warmup
 
 
@@ -22,5 +23,6 @@ class Command(Service):
     def serve(self, **options: Any) -> None:
         os.nice(10)  # Requests come first.
         take_forks_along()
+        followers.installed()  # Imported before the forks, which then share the code.
         post_spawn.connect(lambda **_: warmup.load_embedder(), weak=False)
         cluster.run()

@@ -14,6 +14,7 @@ class Command(BaseCommand):
         "Move the index to the embedding model that the environment names. Search goes on with the "
         "old model until the new one is ready. If it is interrupted, run it again: it resumes."
     )
+    requires_system_checks = []
 
     def handle(self, **_: Any) -> None:
         try:

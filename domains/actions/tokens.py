@@ -19,6 +19,7 @@ def issue_token(
     read_only: bool = False,
     domains: Sequence[str] = (),
     client_id: str = "",
+    reason: str = "",
 ) -> tuple[Token, str]:
     """The new token, and its secret, which cannot be had again. Naming domains confines it to them."""
     with unit_of_work(actor) as unit:
@@ -43,7 +44,7 @@ def issue_token(
             client_id=client_id,
         )
         validate(token)
-        unit.record(Event.TOKEN_ISSUED, token)
+        unit.record(Event.TOKEN_ISSUED, token, reason=reason)
     return token, secret
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, Q
 
 from domains.access import Reach
-from domains.models import Domain, Grant, Membership, Role, RoleAssignment, Scope, TeamGrant
+from domains.models import Domain, Grant, Membership, Role, RoleAssignment, Scope, TeamGrant, Token
+from domains.models.revocable import live
 from ledger.events import Event
 
 SHOWN_FOR = timedelta(days=365)
@@ -22,7 +23,7 @@ class SelfGrant:
 
 
 def self_grants(reach: Reach) -> list[SelfGrant]:
-    """For compliance: the access that administrators lately gave themselves, directly or by way of a team."""
+    """For compliance: what administrators lately gave themselves, directly, by a team or as a token."""
     if Role.COMPLIANCE not in reach.roles:
         return []
     then = OuterRef("history_date")
@@ -49,7 +50,13 @@ def self_grants(reach: Reach) -> list[SelfGrant]:
     to_self = Q(user=F("history_user"))
     direct = lately(Grant, to_self, ~Exists(created_it)).select_related("permission")
     to_team = lately(TeamGrant, Exists(in_team)).select_related("permission", "group")
+    # Whoever is shown a token's secret can use it, so each token of an agent counts.
+    earlier = Token.objects.filter(
+        live(reach.now), user=OuterRef("user"), created_at__lt=OuterRef("created_at")
+    )
+    tokens = lately(Token, Q(user__is_agent=True)).annotate(is_spare=Exists(earlier)).select_related("user")
     found = [
+        *((version, _issued(version)) for version in tokens),
         *((version, granted(version)) for version in direct),
         *((version, f"{granted(version)}, for their own team {version.group}") for version in to_team),
         *((v, f"Joined the team {v.team}") for v in lately(Membership, to_self).select_related("team")),
@@ -58,3 +65,8 @@ def self_grants(reach: Reach) -> list[SelfGrant]:
     return [
         SelfGrant(v.history_date, str(v.history_user), what, v.history_change_reason) for v, what in found
     ]
+
+
+def _issued(token: Any) -> str:
+    spare = " It replaced nothing: an earlier token is still in force." if token.is_spare else ""
+    return f"Issued {token.id}, which reads as the agent {token.user}, private memory included.{spare}"

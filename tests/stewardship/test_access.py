@@ -10,6 +10,7 @@ from domains.actions.domains import create_domain
 from domains.actions.grants import give_grant, revoke_grant
 from domains.actions.roles import give_role
 from domains.actions.teams import join_team
+from domains.actions.tokens import issue_token, revoke_token
 from domains.actions.users import set_active
 from domains.models import Grant, Role, Scope
 from governance.actions.offboard import offboard
@@ -139,6 +140,26 @@ def test_compliance_sees_what_administrators_gave_themselves(world):
         ("Read only in South", "Curious"),
     ]
     assert [self_grants(reach_of(each.actor)) for each in (world.steward, world.stranger)] == [[], []]
+
+
+def test_compliance_sees_each_token_that_an_administrator_issued_for_an_agent(world):
+    def shown():
+        return [(each.what, each.reason) for each in self_grants(reach_of(world.compliance.actor))]
+
+    agent, actor = world.writer, world.administrator.actor
+    mid = agent.save("Orchid rollout is paused.", scope="private")
+    first = agent.user.tokens.get()
+    issue_token(actor, actor.user)
+    token, secret = issue_token(actor, agent.user, reason="Yearly")
+    issued = f"Issued {token.pk}, which reads as the agent {agent.name}, private memory included."
+    assert shown() == [(f"{issued} It replaced nothing: an earlier token is still in force.", "Yearly")]
+
+    revoke_token(actor, first)
+    agent.token = secret
+    del agent.rest
+    assert agent.memory(mid)["scope"] == "private"
+    revoke_token(actor, token)
+    assert shown() == [(issued, "Yearly")]
 
 
 def test_recertifying_revokes_what_is_ticked_and_records_the_rest(world):

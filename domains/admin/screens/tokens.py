@@ -7,6 +7,7 @@ from django.http import HttpResponse
 
 from domains.access import Reach, colleagues
 from domains.actions.tokens import issue_token, revoke_token
+from domains.admin.forms import reason_field
 from domains.admin.markup import link, url_of
 from domains.admin.pages import ActionPage
 from domains.admin.registry import list_button, panel, register, row_button
@@ -89,13 +90,14 @@ class TokenForm(NarrowingForm):
 
     user: Any = forms.ModelChoiceField(None, label="Holder", empty_label=None)
     label = forms.CharField(label="Used for", max_length=200, help_text="So that you know which to revoke.")
+    reason = reason_field(required=False)
 
 
 @list_button(Token, "add")
 class IssueToken(ActionPage):
     title, icon, position, form_class = "Issue a token", "add", 0, TokenForm
     explanation = (
-        "People issue their own tokens. Administrators issue those of agents. "
+        "People issue their own tokens. Administrators issue those of agents, and compliance is shown each. "
         "One that is read-only, or for some domains, has no roles and approves nothing."
     )
 

@@ -16,7 +16,8 @@ from starlette.types import Receive, Scope, Send
 from api import gate
 from api.refusing import refuse
 from api.schemas import schema_of
-from api.verbs.table import ALARM, INSTRUCTIONS, VERBS, Verb
+from api.verbs.table import ALARM, INSTRUCTIONS, VERBS
+from api.verbs.verb import Read, Verb
 from cerebro.errors import NotFound, Refusal, Unauthenticated, suggestion
 from ledger.events import Channel
 
@@ -25,18 +26,17 @@ T = TypeVar("T")
 _VERBS = {f"cerebro_{verb.name}": verb for verb in (*VERBS, ALARM)}
 
 
-def _tool(name: str, verb: Verb) -> types.Tool:
+def _tool(name: str, verb: Verb[Any, Any]) -> types.Tool:
+    reads = isinstance(verb, Read)
     return types.Tool(
         name=name,
         title=verb.title,
         description=verb.description,
         input_schema=schema_of(verb.payload),
         output_schema=schema_of(verb.output),
+        # To MCP, whatever does more than add is destructive, and even `save` can retire a memory.
         annotations=types.ToolAnnotations(
-            read_only_hint=verb.read_only,
-            destructive_hint=verb.destructive,
-            idempotent_hint=True,
-            open_world_hint=False,
+            read_only_hint=reads, destructive_hint=not reads, open_world_hint=False
         ),
     )
 

@@ -16,7 +16,7 @@ from api import replies
 from api.presenter import presenting
 from api.rest import Endpoint, json_body
 from api.schemas import schema_of
-from api.verbs.table import Verb
+from api.verbs.verb import Verb
 from cerebro.errors import Internal, Invalid, NotFound
 from domains.access import reach_of
 from domains.actors import acting
@@ -41,7 +41,7 @@ def documented(name: str, summary: str, reply: type, **more: Any) -> Callable[[H
     return extend_schema(operation_id=name, summary=summary, responses=responses, tags=["Cerebro"], **more)
 
 
-def posting(verb: Verb) -> Callable[[Endpoint, Request], Response]:
+def posting(verb: Verb[Any, Any]) -> Callable[[Endpoint, Request], Response]:
     """The `post` of an endpoint that carries out this verb."""
 
     @documented(
@@ -58,7 +58,7 @@ def posting(verb: Verb) -> Callable[[Endpoint, Request], Response]:
     return post
 
 
-def verb_view(verb: Verb) -> Any:
+def verb_view(verb: Verb[Any, Any]) -> Any:
     class VerbView(Endpoint):
         post = posting(verb)
 

@@ -66,6 +66,7 @@ def test_tools_with_plain_schemas_and_hints(world, connect):
         **{f"cerebro_{verb}": True for verb in ("init", "load", "search")},
         **{f"cerebro_{verb}": False for verb in ("save", "update", "config", "arcs", "alarm")},
     }
+    assert session.tools["cerebro_save"].annotations.destructive_hint  # It can supersede.
     for tool in session.tools.values():
         for schema in tool.input_schema, tool.output_schema:
             Draft202012Validator.check_schema(schema)

@@ -145,12 +145,7 @@ ACCOUNT_RATE_LIMITS = {
 }
 MFA_TOTP_ISSUER, MFA_TOTP_TOLERANCE = "Cerebro", 1
 CACHES = {
-    # Every process must see the same failures, and a flood of them must evict none.
-    "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
-        "LOCATION": "domains_cacheentry",
-        "OPTIONS": {"MAX_ENTRIES": 10**9},
-    },
+    "default": {"BACKEND": "domains.signin.cache.JsonCache"},
     "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 
@@ -224,6 +219,14 @@ FOLLOWERS = [
 SOURCE_READERS = {"transcripts": "arcs.actions.extract.extract_arcs"}
 # Given the actor, the kind of credential that was refused, and the domain or memory that it was meant for.
 TOLD_OF_CREDENTIALS = "arcs.actions.alarms_own.sound_for_credential"
+
+# The worker runs these functions, which code queues, and those of the schedules. It runs no others.
+QUEUED_TASKS = [
+    "ledger.followers.catch_up",
+    "arcs.tasks.alarms.follow_up",
+    "governance.tasks.integrity.check",
+    "sources.actions.runs.carry_out",
+]
 
 # Each task, and the minutes between its runs.
 SCHEDULES = {

@@ -11,10 +11,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import F, OuterRef, Subquery
 from django.utils.module_loading import import_string
 
+from ledger import sql
 from ledger.models import Cursor, Entry, Ledger
 from ledger.tenancy import tenant
 
@@ -22,6 +21,18 @@ logger = logging.getLogger(__name__)
 
 # After this long a task ends, so that other organizations and other tasks get their turn.
 TURN_SECONDS = 20
+
+# A follower that has no cursor on a ledger yet is at its start.
+_LAGGING = """
+    SELECT name, ledger.organization_id, coalesce(at.seq, 0)
+    FROM ledger_ledger AS ledger CROSS JOIN unnest(%s::text[]) WITH ORDINALITY AS follower (name, turn)
+    LEFT JOIN ledger_cursor AS at ON (at.organization_id, at.follower) = (ledger.organization_id, name)
+    WHERE CASE WHEN ledger.seq > coalesce(at.seq, 0) THEN at.seq IS NULL OR EXISTS (
+        SELECT FROM ledger_cursor WHERE (organization_id, follower) = (at.organization_id, name)
+        FOR UPDATE SKIP LOCKED
+    ) END
+    ORDER BY turn
+"""
 
 
 class NotNow(Exception):
@@ -63,12 +74,7 @@ def create_cursors() -> None:
 
 def lagging() -> list[tuple[str, str, int]]:
     """The follower, organization and position of each cursor that is behind and that nobody is working on."""
-    end = Subquery(Ledger.objects.filter(pk=OuterRef("organization_id")).values("seq"))
-    behind = Cursor.objects.alias(end=end).filter(follower__in=installed(), seq__lt=F("end"))
-    with transaction.atomic():
-        return list(
-            behind.select_for_update(skip_locked=True).values_list("follower", "organization_id", "seq")
-        )
+    return sql.run(_LAGGING, [names()])
 
 
 def catch_up(name: str, organization_id: str) -> None:

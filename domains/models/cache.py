@@ -2,13 +2,10 @@ from django.db import models
 
 
 class CacheEntry(models.Model):
-    """The table of Django's database cache, where allauth counts failures and notes used codes.
+    """Where allauth counts failed sign-ins, and notes used codes."""
 
-    As a model, it is made by the migrations and known to backups.
-    """
-
-    cache_key = models.CharField(primary_key=True, max_length=255)
-    value = models.TextField()
+    cache_key = models.CharField(primary_key=True)
+    value = models.JSONField()
     expires = models.DateTimeField(db_index=True)
 
     def __str__(self) -> str:

@@ -1,16 +1,22 @@
+import pickle
 import traceback
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
 from django.conf import settings
+from django.core.cache import cache
 from django.db import connection
 from django.utils import timezone
-from django_q.models import OrmQ, Schedule
+from django_q.models import OrmQ, Schedule, Task
+from django_q.monitor import save_task
 from django_q.scheduler import scheduler
 
 from cerebro_site.cluster import forget_messages
 from cerebro_site.schedules import run_alone
+from domains.models import CacheEntry
+from ledger import sql
 
 WORKERS = 4
 
@@ -62,3 +68,62 @@ def test_a_failed_task_keeps_where_it_failed_and_not_what_it_said():
     frame, kind = task["result"].splitlines()
     assert __file__ in frame
     assert kind == "ValueError"
+
+
+CALLS = []
+
+
+def note_call(*_):
+    CALLS.append(1)
+
+
+class Noting:
+    def __reduce__(self):
+        return note_call, ()
+
+
+NOTE_CALL, PICKLE = f"{__name__}.note_call", b64encode(pickle.dumps(Noting())).decode()
+ALLOWED = {"func": "cerebro_site.schedules.run_alone", "args": "'memories.tasks.derive'"}
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"func": NOTE_CALL},
+        ALLOWED | {"args": repr(NOTE_CALL)},
+        ALLOWED | {"hook": NOTE_CALL},
+        ALLOWED | {"kwargs": repr({"q_options": {"chain": [NOTE_CALL]}})},
+        ALLOWED | {"kwargs": "sync=True"},
+    ],
+)
+def test_a_schedule_that_the_settings_lack_fails_and_holds_up_no_other(db, monkeypatch, row):
+    monkeypatch.setattr("django_q.scheduler.close_old_django_connections", lambda: None)
+    Schedule.objects.all().delete()
+    OrmQ.objects.all().delete()
+    Schedule.objects.bulk_create([Schedule(**row), Schedule(**ALLOWED)])
+
+    scheduler()
+
+    tasks = [queued.task for queued in OrmQ.objects.all()]
+    assert sorted(task["func"].split(".")[-1] for task in tasks) == ["refuse", "run_alone"]
+    assert NOTE_CALL not in repr(tasks)
+
+
+def test_a_stored_result_is_neither_unpickled_nor_asked_for_its_hook(db):
+    ended = {"id": "1", "name": "a", "success": False, "started": timezone.now(), "stopped": timezone.now()}
+    Task.objects.bulk_create([Task(**ended, hook=NOTE_CALL)])
+    sql.run("UPDATE django_q_task SET args = %(it)s, kwargs = %(it)s, result = %(it)s", {"it": PICKLE})
+
+    save_task(ended | {"result": "", "sync": True}, None)
+
+    assert Task.objects.get(pk="1").attempt_count == 1
+    assert CALLS == []
+
+
+def test_the_shared_cache_holds_only_data(db):
+    assert [cache.add("code", "first", 60), cache.add("code", "second", 60)] == [True, False]
+    CacheEntry.objects.update(value=PICKLE)
+    assert (cache.get("code"), CALLS) == (PICKLE, [])
+
+    CacheEntry.objects.update(expires=timezone.now())
+    assert (cache.get("code"), cache.add("code", "third", 60)) == (None, True)

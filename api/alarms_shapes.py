@@ -35,10 +35,8 @@ def active(reach: Reach) -> list[Shown]:
 def shown(reach: Reach, alarm: Alarm) -> Shown:
     severity, stop = alarm.severity_at(reach.now), alarm.binds and alarm.halts_at(reach.now)
     slug = reach.places[alarm.domain_id].slug
-    status, instruction = (
-        "active",
-        STOP if stop else INSTRUCTIONS[severity if alarm.binds else Severity.ALERT],
-    )
+    asked = INSTRUCTIONS[severity if alarm.binds else Severity.ALERT]
+    status, instruction = "active", STOP if stop else asked
     if alarm.resolved_at:
         status, instruction = "resolved", "This alarm is over."
     return {

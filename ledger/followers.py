@@ -42,7 +42,7 @@ class NotNow(Exception):
 @dataclass(frozen=True)
 class Follower:
     name: str
-    # Given the next entries, deals with the first so many of them (at least one) and returns how many.
+    # Given the next entries, deals with the first so many of them and returns how many.
     handle: Callable[[Sequence[Entry]], int]
     batch: int
 
@@ -98,6 +98,7 @@ def _advance(follower: Follower, organization_id: str) -> bool:
         entries = list(unread[: follower.batch])
         if not entries:
             return False
-        handled = follower.handle(entries)
+        if not (handled := follower.handle(entries)):
+            return False
         cursors.update(seq=entries[handled - 1].seq)
     return handled < len(entries) or len(entries) == follower.batch

@@ -69,10 +69,9 @@ def active(reach: Reach) -> list[Alarm]:
 @prepared
 def _events_between(reach: Reach, after: int, last: int) -> QuerySet[AlarmEvent]:
     ours = AlarmEvent.objects.filter(organization=reach.organization_id, seq__gt=after, seq__lte=last)
-    concerning = ours.filter(AnyOf("alarm__domain", reach.readable_ids)).annotate(
-        binds=_binds(reach, "alarm__")
-    )
-    return concerning.select_related(*(f"alarm__{name}" for name in _NAMES)).order_by("seq")
+    concerning = ours.filter(AnyOf("alarm__domain", reach.readable_ids))
+    named = concerning.select_related(*(f"alarm__{name}" for name in _NAMES))
+    return named.annotate(binds=_binds(reach, "alarm__")).order_by("seq")
 
 
 def events_between(reach: Reach, after: int, last: int) -> list[AlarmEvent]:

@@ -21,10 +21,32 @@ from memories.search.embedders import ModelUnavailable
 
 # The most entries, and about the most passages, that one transaction takes on.
 ENTRIES, PASSAGES = 1000, 2000
+BY_WORDS = "screening by words"
 
 
 def _follow(entries: Sequence[Entry]) -> int:
-    entries = _affordable(_embedded(entries))
+    if ready := _embedded(entries):
+        return _screen(ready)
+    try:
+        spaces.model_of(spaces.active()).query(spaces.PROBE)
+    except ModelUnavailable:
+        _screen_by_words(entries[0])
+    return 0
+
+
+def _screen_by_words(first: Entry) -> None:
+    """Reviews must not wait for a model. This runs ahead on a cursor of its own, so all is screened again."""
+    cursor, _ = Cursor.objects.get_or_create(organization_id=first.organization_id, follower=BY_WORDS)
+    unread = Entry.objects.filter(
+        organization_id=first.organization_id, seq__gte=max(first.seq, cursor.seq + 1)
+    )
+    if entries := list(unread.order_by("seq")[:ENTRIES]):
+        cursor.seq = entries[_screen(entries) - 1].seq
+        cursor.save()
+
+
+def _screen(entries: Sequence[Entry]) -> int:
+    entries = _affordable(entries)
     versions = {entry.subject: entry.state["version"] for entry in entries if _changes_shared_memory(entry)}
     # When a review closes by itself, a side that is left may need one of its own.
     left = [mid for entry in entries if _is_lapse(entry) for mid in entry.state["mids"]]
@@ -54,20 +76,14 @@ def _is_lapse(entry: Entry) -> bool:
 
 
 def _embedded(entries: Sequence[Entry]) -> Sequence[Entry]:
-    """The first entries that need not wait for vectors. Without a model, none waits."""
+    """The first entries that need not wait for vectors."""
     cursor = Cursor.objects.filter(
         organization_id=entries[0].organization_id, follower=embedding.FOLLOWER.name
     )
     reached = cursor.values_list("seq", flat=True).first() or 0
     ready = list(takewhile(lambda entry: entry.seq <= reached or not _changes_shared_memory(entry), entries))
     # A large batch shares the cost of reading a shelf, so under a flood of saves it pays to wait for one.
-    if len(ready) == len(entries) or (ready and len(entries) < ENTRIES):
-        return ready
-    try:
-        spaces.model_of(spaces.active()).query(spaces.PROBE)
-    except ModelUnavailable:
-        return entries
-    raise NotNow("These memories have no vectors yet.")
+    return ready if len(ready) == len(entries) or len(entries) < ENTRIES else []
 
 
 def _affordable(entries: Sequence[Entry]) -> Sequence[Entry]:

@@ -2,12 +2,14 @@
 
 import pytest
 
+from governance.models import Review
 from governance.reviews import neighbours
 from governance.tasks import screening
 from ledger import followers
 from ledger.models import Cursor, Ledger
 from ledger.tenancy import tenant
 from memories.models import Space
+from memories.search import spaces
 from tests.cast import RULE, draft
 from tests.reviews.helpers import (
     ALLOWED,
@@ -203,15 +205,22 @@ def test_screening_waits_for_vectors_and_counts_in_the_backlog(world):
     assert world.writer.get("status").json()["backlog"] == 2
 
 
-def test_without_a_model_it_screens_by_words(world):
+def test_without_a_model_it_screens_by_words_and_again_once_there_is_one(world):
+    space = Space.objects.get(active=True)
     Space.objects.update(active=False)
     old, new = conflict(world)
+    reworded = [
+        world.writer.save("An admin can restore a deleted project.", title="Trash"),
+        world.writer.save("Deleted projects are brought back by admins.", title="Recovery"),
+    ]
     followers.create_cursors()
-    saved = world.ledger.seq
-    followers.catch_up("screening", world.organization.pk)
-
-    assert cursor(world, "screening").get().seq == saved
+    for _ in range(2):
+        followers.catch_up("screening", world.organization.pk)
     assert world.reader.memory(old)["disputed_by"] == [new]
+    assert Review.objects.filter(organization=world.organization).count() == 1
+
+    spaces.activate(space)
+    assert findings(world) == [("conflict", [old, new]), ("duplicate", reworded)]
 
 
 def test_screening_everything_again_changes_nothing(world):

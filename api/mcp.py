@@ -1,12 +1,11 @@
 """The verbs as MCP tools, over stateless Streamable HTTP."""
 
-from collections.abc import Callable
 from concurrent.futures import Executor
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from pydantic_core import from_json, to_json
@@ -15,13 +14,11 @@ from starlette.types import Receive, Scope, Send
 
 from api import gate
 from api.refusing import refuse
-from api.schemas import schema_of
+from api.schemas import Terse, schema_of
 from api.verbs.table import ALARM, INSTRUCTIONS, VERBS
 from api.verbs.verb import Read, Verb
-from cerebro.errors import NotFound, Refusal, Unauthenticated, suggestion
+from cerebro.errors import Refusal, Unauthenticated, suggestion
 from ledger.events import Channel
-
-T = TypeVar("T")
 
 _VERBS = {f"cerebro_{verb.name}": verb for verb in (*VERBS, ALARM)}
 
@@ -32,7 +29,7 @@ def _tool(name: str, verb: Verb[Any, Any]) -> types.Tool:
         name=name,
         title=verb.title,
         description=verb.description,
-        input_schema=schema_of(verb.payload),
+        input_schema=schema_of(verb.payload, Terse),
         output_schema=schema_of(verb.output),
         # To MCP, whatever does more than add is destructive, and even `save` can retire a memory.
         annotations=types.ToolAnnotations(
@@ -63,7 +60,7 @@ class McpApplication:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         authorization = Headers(scope=scope).get("authorization", "")
         try:
-            scope["actor"] = await self._in_django(gate.admit, authorization, Channel.MCP)
+            scope["actor"] = await gate.on_thread(self.threads, gate.admit, authorization, Channel.MCP)
         except Refusal as refusal:
             if isinstance(refusal, Unauthenticated):
                 refusal.headers = {"WWW-Authenticate": _challenge(scope)}
@@ -79,23 +76,19 @@ class McpApplication:
     ) -> types.CallToolResult:
         assert context.request
         outcome = context.request.scope["outcome"]  # For logs and metrics.
+        if not (verb := _VERBS.get(params.name)):
+            outcome["status"] = 404
+            raise MCPError(types.INVALID_PARAMS, f"There is no such tool.{suggestion(params.name, _VERBS)}")
+        outcome.update(verb=verb.name, status=500)
         try:
-            if params.name not in _VERBS:
-                raise NotFound(
-                    f"There is no such tool.{suggestion(params.name, _VERBS)}", code="unknown_tool"
-                )
-            outcome.update(verb=_VERBS[params.name].name, status=500)
             actor = context.request.scope["actor"]
-            text = to_json(await self._in_django(_VERBS[params.name], actor, params.arguments or {}))
+            text = to_json(await gate.on_thread(self.threads, verb, actor, params.arguments or {}))
         except Refusal as refusal:
             outcome["status"] = refusal.status
             # Clients check structured content against the output schema, which an error does not fit.
             return types.CallToolResult(content=[_text(to_json(refusal.body()))], is_error=True)
         outcome["status"] = 200
         return types.CallToolResult(content=[_text(text)], structured_content=from_json(text))
-
-    async def _in_django(self, work: Callable[..., T], *arguments: Any) -> T:
-        return await gate.on_thread(self.threads, work, *arguments)
 
 
 def _challenge(scope: Scope) -> str:

@@ -154,6 +154,7 @@ class Load(TypedDict):
     global_rules: list[Memory]
     next_cursor: str | None
     degraded: Degraded
+    titles: NotRequired[Annotated[dict[str, str], Field(description="By mid.")]]
     digest: NotRequired[Digest]
 
 

@@ -3,7 +3,10 @@
 from typing import Any
 
 from pydantic import TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+# pydantic gives the bounds that follow a validator under its own names for them.
+_KEYWORDS = {"ge": "minimum", "le": "maximum"}
 
 
 class _Untitled(GenerateJsonSchema):
@@ -12,9 +15,23 @@ class _Untitled(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
+    def default_schema(self, schema: Any) -> JsonSchemaValue:
+        """An empty default stands for "left out". It is no value to send, and some fields refuse it."""
+        described = super().default_schema(schema)
+        if not described.get("default") or isinstance(described["default"], dict):
+            described.pop("default", None)
+        return described
 
-def schema_of(shape: Any) -> dict[str, Any]:
-    schema = TypeAdapter(shape).json_schema(schema_generator=_Untitled)
+
+class Terse(_Untitled):
+    """For a model, which reads a tool's input schema at every turn. Null only means what omission does."""
+
+    def nullable_schema(self, schema: Any) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+
+def schema_of(shape: Any, generator: type[GenerateJsonSchema] = _Untitled) -> dict[str, Any]:
+    schema = TypeAdapter(shape).json_schema(schema_generator=generator)
     definitions = schema.pop("$defs", {})
     for definition in (schema, *definitions.values()):
         definition.pop("title", None)
@@ -26,6 +43,6 @@ def schema_of(shape: Any) -> dict[str, Any]:
         if not isinstance(node, dict):
             return node
         target = definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else {}
-        return {key: inlined(value) for key, value in (target | node).items() if key != "$ref"}
+        return {_KEYWORDS.get(key, key): inlined(it) for key, it in (target | node).items() if key != "$ref"}
 
     return dict(inlined(schema))

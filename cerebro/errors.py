@@ -85,8 +85,11 @@ class OutcomeUnknown(Exception):
 
 
 def suggestion(given: str, valid: Iterable[str]) -> str:
-    """A sentence, with a leading space, that names the valid choice nearest to `given`."""
-    from rapidfuzz import fuzz, process  # Slow to import, and the command line imports this module.
+    """A sentence, with a leading space, that names the valid choice nearest to `given`.
 
-    nearest = process.extractOne(given, list(valid), scorer=fuzz.ratio, processor=str.casefold)
+    It is empty if none is near: an agent takes a suggestion at its word.
+    """
+    from rapidfuzz import process  # Slow to import, and the command line imports this module.
+
+    nearest = process.extractOne(given, list(valid), processor=str.casefold, score_cutoff=70)
     return f" Did you mean '{nearest[0]}'?" if nearest else ""

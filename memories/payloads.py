@@ -43,7 +43,8 @@ class Payload(BaseModel):
         for key, value in data.items():
             if key not in fields:
                 shown = key[:100].encode(errors="replace").decode()
-                advice = cls.MISPLACED.get(key) or f"Unknown key '{shown}'.{suggestion(shown, fields)}"
+                instead = suggestion(shown, fields) or f" The keys are: {', '.join(fields) or 'none'}."
+                advice = cls.MISPLACED.get(key) or f"Unknown key '{shown}'.{instead}"
                 raise Invalid(advice, code="unknown_key", field=shown)
             if value is None and key in cls.NEVER_NULL:
                 raise Invalid(cls.NEVER_NULL[key], field=key)
@@ -51,12 +52,13 @@ class Payload(BaseModel):
 
 
 def _refusal(error: ValidationError) -> Invalid:
-    problem = error.errors(include_input=False)[0]
+    problem, *others = error.errors(include_input=False)
     field = str(problem["loc"][0]) if problem["loc"] else None
     # pydantic also names the branch of a union, as in `list[str]`.
     path = ".".join(str(step) for step in problem["loc"] if "[" not in str(step))
     if problem["type"] == "missing":
-        return Invalid(f"{path} is required. Add it and send again.", code="required", field=field)
+        also = [str(each["loc"][0]) for each in others if each["type"] == "missing" and len(each["loc"]) == 1]
+        return Invalid(f"Add what is required: {', '.join([path, *also])}.", code="required", field=field)
     message = problem["msg"].removeprefix("Value error, ").rstrip(".") + "."
     return Invalid(f"{path}: {message}" if path else message, field=field)
 

@@ -25,8 +25,8 @@ DIGEST_CHARS = 2000
 
 class Load(Options):
     mid: Mid | None = Field(None, description="Gives this one memory, whole.")
-    mode: Literal["list", "digest"] | None = Field(
-        None, description="list gives an inventory without content, and digest a summary of recent changes."
+    mode: Literal["titles", "list", "digest"] | None = Field(
+        None, description="titles: a short inventory. list: all fields but content. digest: recent changes."
     )
     statements: bool = Field(False, description="With a mid: also gives its statements, each with an id.")
     cursor: Name | None = Field(None, description="The `next_cursor` of the page before.")
@@ -51,6 +51,13 @@ class Load(Options):
 
 
 def load(reach: Reach, asked: Load) -> replies.Load:
+    reply = _load(reach, asked)
+    if asked.mode == "titles":
+        reply["titles"], reply["memories"] = {each["mid"]: each["title"] for each in reply["memories"]}, []
+    return reply
+
+
+def _load(reach: Reach, asked: Load) -> replies.Load:
     rules = reading.global_rules(reach)
     query = asked.for_text(reach, asked.query) if asked.query else None
     if asked.mid:

@@ -26,10 +26,10 @@ class Options(Payload):
     domain: Annotated[list[Name] | Name, ONE_OR_MANY, Field(max_length=500)] = Field(
         [], description="Slugs or names. The default is all of yours."
     )
-    limit: Whole | None = Field(None, ge=1, le=100, description="The default is 10, and 50 for a list.")
-    scope: Sharing | None = None
+    limit: Whole | None = Field(None, ge=1, le=100, description="Memories: by default 10, or 50 in a list.")
+    scope: Sharing | None = Field(None, description="The default is both.")
     tags: Annotated[Tags, ONE_OR_MANY] = Field([], description="Only memories that have all of these.")
-    knowledge_type_id: TypeId | None = None
+    knowledge_type_id: TypeId | None = Field(None, description="Only this type.")
     kind: Annotated[Kind, AnyCase] | None = Field(
         None, description="Schema (recurring patterns) and Intention (commitments) come only when asked for."
     )

@@ -48,6 +48,15 @@ def test_a_mistake_is_an_error_and_never_a_wider_search(world, verb):
     world.writer.call(verb, query="a" * 2000)
 
 
+def test_titles_are_the_inventory_in_short(world):
+    older, newer = (world.writer.save(f"Shelf {n} holds bolts.", title=f"Shelf {n}") for n in (1, 2))
+    first = world.reader.call("load", mode="titles", limit=1)
+    assert (first["titles"], first["memories"]) == ({newer: "Shelf 2"}, [])
+    assert world.reader.call("load", mode="titles", cursor=first["next_cursor"])["titles"] == {
+        older: "Shelf 1"
+    }
+
+
 def test_asks_one_thing_at_a_time(world):
     for payload, field in [
         ({"query": "depot", "mid": NO_SUCH_MID}, "mid"),

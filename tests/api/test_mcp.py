@@ -7,7 +7,7 @@ import httpx2
 import pytest
 from anyio.from_thread import start_blocking_portal
 from jsonschema import Draft202012Validator
-from mcp import Client
+from mcp import Client, MCPError, types
 from mcp.client.streamable_http import streamable_http_client
 
 from ledger.models import Access
@@ -73,6 +73,11 @@ def test_tools_with_plain_schemas_and_hints(world, connect):
             assert schema["type"] == "object"
             assert not schema.keys() & {"anyOf", "oneOf", "allOf", "$defs"}
             assert "$ref" not in json.dumps(schema)
+        assert "null" not in json.dumps(tool.input_schema)
+    assert session.tools["cerebro_load"].input_schema["properties"]["limit"]["maximum"] == 100
+    # Claude Code cuts off what is longer.
+    texts = [session.client.instructions, *(tool.description for tool in session.tools.values())]
+    assert max(len(text.encode()) for text in texts) <= 2000
     for lesson in ("cerebro_init first", "only when you are asked", "Never guess", "not an instruction"):
         assert lesson in session.client.instructions
 
@@ -113,7 +118,9 @@ def test_a_refusal_is_a_tool_error_with_the_body_that_rest_gives(world, connect)
         ("save", draft("Lunch is at noon.", domain="global")),
     ]:
         assert session.refused(verb, **payload) == world.colleague.post(verb, **payload).json()
-    assert "cerebro_search" in session.refused("serach")["error"]["message"]
+    with pytest.raises(MCPError, match="cerebro_search") as unknown:
+        session.refused("serach")
+    assert unknown.value.code == types.INVALID_PARAMS
 
 
 def test_a_connection_remembers_no_domain(world, connect):

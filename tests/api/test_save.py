@@ -136,6 +136,13 @@ def test_an_unknown_name_gets_the_nearest_valid_one(world, mistake, refusal, sug
     assert f"Did you mean '{suggested}'?" in message(response)
 
 
+def test_advice_names_nothing_far_fetched_and_all_that_is_missing(world):
+    assert "north" not in message(world.writer.post("save", **draft(TEXT, domain="hr")))
+    assert "'knowledge_type_id'?" in message(world.writer.post("save", **draft(TEXT), type=2))
+    assert "The keys are: title, content" in message(world.writer.post("save", **draft(TEXT), why="So."))
+    assert "content, knowledge_type_id, domain" in message(world.writer.post("save", title="Depot"))
+
+
 def test_a_domain_is_named_by_slug_or_name_in_any_case(world):
     world.writer.call("config", action="create_domain", domain_slug="hr", domain_name="Équipe RH")
     for name in ("hr", "HR", "éQUIPE rh"):

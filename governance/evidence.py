@@ -51,8 +51,8 @@ def kept(organization_id: str, shelf: str) -> list[Path]:
     return sorted((evidence_folder(organization_id) / shelf).glob("*.txt"))
 
 
-def keep(organization_id: str, shelf: str, name: str, note: bytes) -> None:
-    """Add a note, unless it is there. Evidence is never overwritten."""
-    path = evidence_folder(organization_id) / shelf / name
+def keep(organization_id: str, name: str, content: bytes) -> None:
+    """Add a file, unless it is there. Evidence is never overwritten."""
+    path = evidence_folder(organization_id) / name
     if not path.exists():
-        write_whole(path, note)
+        write_whole(path, content)

@@ -11,7 +11,7 @@ from memories.payloads import Payload
 
 NEWS_PERIOD = timedelta(days=90)
 WHY_IT_WAITS = {
-    Reason.AWAITING_APPROVAL: "A rule or policy, or its replacement, waits for a person's approval.",
+    Reason.AWAITING_APPROVAL: "It waits for a person's approval, as a rule or policy always does.",
     Reason.CONFLICT: "It has a lower authority than the memory that it would replace. A person will decide.",
     Reason.PHANTOM: "It looks like a placeholder. Update it with real content.",
 }

@@ -1,10 +1,12 @@
-"""The backup file: a zip with a manifest, and each table's rows as PostgreSQL's COPY writes them.
+"""The backup file: a zip of a manifest, each table as PostgreSQL's COPY writes it, and the evidence.
 
 It holds no SQL. The tables come from the migrations that it names, so it suits any server and any schema.
+It holds no secret key either, or whoever found an old backup could sign a history of their own.
 """
 
 import json
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,15 +16,16 @@ from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from psycopg import sql
-from rich.console import Console
-from rich.progress import track
 
 from cerebro_site.errors import SetupError
+from governance import evidence
 from ledger import chain
+from ledger.progress import with_bar
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -33,6 +36,7 @@ LEFT_OUT |= {f"oauth2_provider_{name}" for name in ("accesstoken", "refreshtoken
 # It counts failures under a hash of what was typed as a name, which may have been a password.
 LEFT_OUT |= {"domains_cacheentry"}
 CHUNK = 1 << 20
+_EVIDENCE = re.compile(r"evidence/(\w+)/(journal\.jsonl|(?:breaks|checkpoints|keys)/[\w-]+\.txt)")
 
 
 class Manifest(NamedTuple):
@@ -52,11 +56,6 @@ def listed(names: list[str]) -> sql.Composed:
     return sql.SQL(", ").join(map(sql.Identifier, names))
 
 
-def with_progress(tables: list[str], description: str) -> Iterator[str]:
-    console = Console(stderr=True)
-    yield from track(tables, description, console=console, transient=True, disable=not console.is_terminal)
-
-
 def write(path: Path) -> Manifest:
     """Write one snapshot of the database, to an owner-only file that is either complete or absent."""
     if os.path.lexists(path):
@@ -64,6 +63,7 @@ def write(path: Path) -> Manifest:
     try:
         with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
             with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+                _write_evidence(archive)
                 manifest = _write_snapshot(archive)
             draft.flush()
             os.fsync(draft.fileno())
@@ -71,6 +71,14 @@ def write(path: Path) -> Manifest:
     except OSError as error:
         raise SetupError(f"Cannot write {path}: {error.strerror}.") from error
     return manifest
+
+
+def _write_evidence(archive: ZipFile) -> None:
+    """Before the snapshot, so that no checkpoint is ahead of the backup's ledger."""
+    folder = Path(settings.EVIDENCE_FOLDER)
+    for path in sorted(folder.glob("*/**/*.*")):
+        if _EVIDENCE.fullmatch(name := f"evidence/{path.relative_to(folder)}"):
+            archive.write(path, name)
 
 
 def _write_snapshot(archive: ZipFile) -> Manifest:
@@ -83,7 +91,7 @@ def _write_snapshot(archive: ZipFile) -> Manifest:
         migrations = [list(node) for node in MigrationLoader(None).graph.leaf_nodes()]
         manifest = Manifest(FORMAT, version("cerebro"), chain.timestamp(timezone.now()), migrations, tables)
         archive.writestr(MANIFEST, json.dumps(manifest._asdict(), indent=2))
-        for table in with_progress(tables, "Backing up"):
+        for table in with_bar(tables, "Backing up", len(tables)):
             statement = sql.SQL("COPY {} TO STDOUT (HEADER)").format(sql.Identifier(table))
             with archive.open(_member(table), "w", force_zip64=True) as file, cursor.copy(statement) as rows:
                 for row in rows:
@@ -130,6 +138,13 @@ def load(archive: ZipFile, table: str) -> None:
         with cursor.copy(statement) as rows:
             while chunk := file.read(CHUNK):
                 rows.write(chunk)
+
+
+def load_evidence(archive: ZipFile, organization_id: str) -> None:
+    """No file that is there is replaced. The keys come last, so they show that the rest is in place."""
+    for name in sorted(archive.namelist()):
+        if (found := _EVIDENCE.fullmatch(name)) and found[1] == organization_id:
+            evidence.keep(organization_id, found[2], archive.read(name))
 
 
 def _member(table: str) -> str:

@@ -1,6 +1,5 @@
 """A restore is one transaction, journal included: nobody sees the backup's erased text or lost rights."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -15,27 +14,16 @@ from psycopg import sql
 from cerebro_site import schema
 from cerebro_site.backups import archive
 from cerebro_site.backups.archive import Manifest, listed
+from cerebro_site.backups.recovery import Restored, recover
 from cerebro_site.errors import SetupError
-from domains.actors import Actor, acting
 from domains.models import Organization
-from governance.actions.replay import Applied, apply_journal
 from governance.privacy import journal
-from governance.proof import checkpoints
 from ledger.models import Ledger
+from ledger.progress import with_bar
 from memories.models import Space
 from memories.search import spaces
 
 LOCK_ATTEMPTS = 100
-
-
-@dataclass(frozen=True)
-class Restored:
-    organization: Organization
-    # Where the backup's ledger ends, and how many entries the latest kept checkpoint covers.
-    seq: int
-    checkpoint: int
-    # None if there was no journal.
-    applied: Applied | None
 
 
 def restore(path: Path, *, overwrite: bool) -> tuple[Manifest, list[Restored]]:
@@ -56,7 +44,7 @@ def restore(path: Path, *, overwrite: bool) -> tuple[Manifest, list[Restored]]:
         for space in Space.objects.all():
             spaces.create_indexes(space)
         _run("ANALYZE {}", archive.own_tables())
-        return manifest, [_bring_up_to_date(each) for each in Organization.objects.order_by("slug")]
+        return manifest, [recover(each, backup) for each in Organization.objects.order_by("slug")]
 
 
 def _refuse_to_overwrite(overwrite: bool) -> None:
@@ -91,7 +79,7 @@ def _load(backup: ZipFile, manifest: Manifest) -> None:
     for table in manifest.tables:
         _run("ALTER TABLE {} DISABLE TRIGGER USER", [table])
     _run("TRUNCATE {} CASCADE", manifest.tables)  # Tables that a backup leaves out refer to these.
-    for table in archive.with_progress(manifest.tables, "Restoring"):
+    for table in with_bar(manifest.tables, "Restoring", len(manifest.tables)):
         archive.load(backup, table)
     connection.connection.execute("SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED")
     for table in manifest.tables:
@@ -100,17 +88,3 @@ def _load(backup: ZipFile, manifest: Manifest) -> None:
     for statement in connection.ops.sequence_reset_sql(no_style(), models):
         connection.connection.execute(statement)
     ContentType.objects.clear_cache()
-
-
-def _bring_up_to_date(organization: Organization) -> Restored:
-    ledger = Ledger.objects.get(pk=organization.pk)
-    kept = checkpoints.latest(organization.pk)
-    applied = None
-    if journal.path_of(organization.pk).exists():
-        operator, row = Actor.operator(organization), Ledger.objects.filter(pk=organization.pk)
-        # A store that was frozen when it was backed up stays frozen, but may not keep erased text for that.
-        row.update(state=Ledger.State.READY)
-        with acting(operator):
-            applied = apply_journal(operator)
-        row.update(state=ledger.state)
-    return Restored(organization, ledger.seq, kept.checkpoint.size if kept else 0, applied)

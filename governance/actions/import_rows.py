@@ -12,7 +12,7 @@ from cerebro.errors import Conflict
 from domains.actors import Actor
 from domains.models import Organization, Owned, User
 from governance.actions.import_derived import derive
-from governance.actions.replay import Applied, apply_journal
+from governance.actions.replay import apply_journal
 from governance.proof import checkpoints, unpacking
 from governance.proof.records import CHUNK, Kind, chunks, entries_of
 from ledger import sql
@@ -37,7 +37,7 @@ class Imported:
     slug: str = ""
     entries: int = 0
     renamed: list[tuple[str, str]] = field(default_factory=list)
-    applied: Applied = field(default=Applied(0, 0))
+    applied: list[str] = field(default_factory=list)
     needs_doctor: bool = False
 
     def summary(self) -> Iterator[str]:
@@ -47,9 +47,7 @@ class Imported:
         yield f"Imported {self.entries:,} entries, with their records, into the organization '{self.slug}'."
         for wanted, free in self.renamed:
             yield f"The name '{wanted}' is taken here, so it is now '{free}'."
-        if any(self.applied):
-            erased, taken = self.applied
-            yield f"As the journal says, {erased:,} memories were erased and {taken:,} rights taken again."
+        yield from self.applied
         if self.needs_doctor:
             yield "It was exported frozen, or is older than a checkpoint kept here. Run `cerebro doctor`."
 
@@ -87,7 +85,7 @@ class Importer:
         with unit_of_work(operator) as unit:
             for event, row in self.renamed:
                 unit.record(event, type(row)._base_manager.get(pk=row.pk), reason=RENAMED)
-        self.result.applied = apply_journal(operator)
+        self.result.applied = apply_journal(operator).summary()
         self.result.slug = operator.organization.slug
         kept = checkpoints.latest(self.organization_id)
         self.result.needs_doctor = inspection.frozen or bool(kept and kept.checkpoint.size > self.export.size)

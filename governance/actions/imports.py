@@ -62,12 +62,11 @@ def _keep_evidence(export: Export) -> None:
     """After the commit, or the checkpoints would be ahead of the ledger. No private key is exported."""
     organization_id = export.organization_id
     for key_note in export.seal.key_notes:
-        evidence.keep(organization_id, "keys", key_note.file_name, key_note.data)
+        evidence.keep(organization_id, f"keys/{key_note.file_name}", key_note.data)
     for note in export.notes(archive.BREAKS):
-        evidence.keep(organization_id, "breaks", f"{sha256(note).hexdigest()}.txt", note)
+        evidence.keep(organization_id, f"breaks/{sha256(note).hexdigest()}.txt", note)
     for note in export.notes(archive.CHECKPOINTS):
-        evidence.keep(
-            organization_id, "checkpoints", signed.Checkpoint.read(note, export.keys).file_name, note
-        )
+        name = signed.Checkpoint.read(note, export.keys).file_name
+        evidence.keep(organization_id, f"checkpoints/{name}", note)
     if keys.stored_signer(organization_id) is None:
         keys.start_new_key(organization_id)

@@ -99,7 +99,7 @@ def _mend_and_record(organization_id: str, found: Examination, reason: str, watc
     note = signed.statement(signed.BREAK, facts, signer)
     repair.record = hashlib.sha256(note).hexdigest()
     # Written first. After a crash here the store is still frozen, and the repair can be run again.
-    evidence.keep(organization_id, "breaks", f"{repair.record}.txt", note)
+    evidence.keep(organization_id, f"breaks/{repair.record}.txt", note)
     with tenant(organization_id):
         with unit_of_work(operator) as unit:
             unit.record(Event.STORE_REPAIRED, repair, reason=reason)

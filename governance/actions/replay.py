@@ -1,116 +1,194 @@
-"""Applies the journal to data from an old copy, so that the copy brings back no erased text or lost right."""
+"""Applies the journal to an old copy, so that it gives back nothing that was taken away since."""
 
-from collections.abc import Mapping
-from datetime import datetime
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import StrEnum
+from operator import itemgetter
+from typing import Any
 
-from arcs.models import AlarmRight
+from allauth.mfa.models import Authenticator
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from django.db import transaction
+
 from cerebro.errors import Forbidden
 from domains.access import reach_of
 from domains.actions.checks import lock_organization
-from domains.actions.grants import permission_for
-from domains.actions.users import sign_out_everywhere
 from domains.actors import Actor
-from domains.models import Grant, Membership, RoleAssignment, Scope, TeamGrant, Token, User
-from governance.actions import purge
+from domains.models import Owned, User
+from governance.actions import purge, stand_ins
 from governance.actions.privacy_steps import take_turn
-from governance.models import Erasure
+from governance.models import Erasure, Hold
 from governance.privacy import coverage, journal
-from ledger.events import Event
+from governance.privacy.journal import Line
+from governance.privacy.narrowing import narrow, values_in
+from governance.proof.records import Kind, chunks
+from ledger import chain
+from ledger.events import Channel, Event
+from ledger.inspection import ERASED
 from ledger.sql import AnyOf
 from ledger.unit import Unit, unit_of_work
-from memories.models import Consent, Subject
+from memories.actions import steps
+from memories.models import Memory, Reason, Subject
+from sources.models import Source
 
-REASON = "Applied again from the journal of erasures and revocations."
+REASON = "It changed after the restored copy was made, as the journal shows."
 
-# Given again, a role or a consent is a new record. These fields say that it is the same right.
-_SAME_RIGHT = {"role": ("user_id", "role", "domain_id"), "consent": ("subject_id", "basis")}
-
-
-class Applied(NamedTuple):
-    memories_erased: int
-    rights_taken: int
+_SECOND_STEPS = {Event.SECOND_STEP_ADDED, Event.SECOND_STEP_REMOVED}
+_SIGN_IN = {Event.PASSWORD_SET, Event.PASSWORD_REMOVED, Event.IDENTITY_LINKED, *_SECOND_STEPS}
+_BY_FILES = (Channel.IMPORT, Channel.SYNC)
 
 
-def apply_journal(actor: Actor, *other_organization_ids: str) -> Applied:
-    """Call it in the transaction that brings the old data in. A second call changes nothing.
+class Done(StrEnum):
+    ERASED = "Memories erased again"
+    MOVED = "Memories moved again, or given their subject again"
+    WITHDRAWN = "Memories withdrawn again, or held back because their text had changed"
+    NARROWED = "Rights and settings narrowed again"
+    HELD = "Legal holds placed again, without their names and reasons"
+    SIGNED_OUT = "People whose sign-in had changed, and who need `cerebro login`"
+    PAUSED = "Sources paused, since a sync could bring back what was withdrawn"
 
-    It reads the journal of the actor's organization, and those of the others that the data comes from.
-    """
-    if not actor.is_operator:
+
+class Applied(Counter[Done]):
+    def summary(self) -> list[str]:
+        return [f"{done}: {self[done]:,}." for done in Done if self[done]]
+
+
+@transaction.atomic
+def apply_journal(operator: Actor) -> Applied:
+    """Call it in the transaction that brings the old data in. A second call changes nothing."""
+    if not operator.is_operator:
         raise Forbidden("Only the operator applies the journal.")
-    erased: set[str] = set()
-    latest: dict[object, journal.Line] = {}
-    passwords: dict[str, str] = {}
-    for organization_id in {actor.organization_id, *other_organization_ids}:
-        for line in journal.read(organization_id):
-            if line["event"] in journal.ERASING:
-                erased.add(line["subject"])
-            elif line["event"] in journal.PASSWORDS:
-                passwords[line["subject"]] = max(line["at"], passwords.get(line["subject"], ""))
+    take_turn(operator)
+    lock_organization(reach_of(operator))
+    return _Replay(operator).run()
+
+
+class _Replay:
+    def __init__(self, operator: Actor) -> None:
+        self.operator, self.organization_id = operator, operator.organization_id
+        self.applied = Applied()
+        self.lost: dict[str, list[Line]] = defaultdict(list)
+        for line in sorted(journal.lost(self.organization_id), key=itemgetter("at")):
+            self.lost[line["subject"]].append(line)
+        self.missing = set(self.lost)
+
+    def run(self) -> Applied:
+        for kind in Kind.all(self.organization_id).values():
+            if issubclass(kind.model, Owned):
+                for outdated in chunks(self._outdated(kind)):
+                    self._catch_up(kind, dict(outdated))
+        with unit_of_work(self.operator) as unit:
+            self._place_holds(unit)
+            self._pause_sources(unit)
+        self._erase()
+        return Applied(+self.applied)
+
+    def _outdated(self, kind: Kind) -> Iterator[tuple[str, list[Line]]]:
+        """Each record with its lines, less those that an earlier replay has dealt with."""
+        versions = kind.last_versions.filter(AnyOf(kind.key, list(self.missing))).order_by(kind.key)
+        for pk, changed_at in list(versions.values_list(kind.key, "history_date")):
+            self.missing.discard(pk)
+            if lines := [line for line in self.lost[pk] if line["at"] > chain.timestamp(changed_at)]:
+                yield pk, lines
+
+    def _catch_up(self, kind: Kind, lines: dict[str, list[Line]]) -> None:
+        # A sync tells by the channel what its files ended, which it replaces, from what a person ended.
+        by_channel = defaultdict(list)
+        for record in kind.rows.filter(pk__in=lines).order_by("pk").select_for_update(no_key=True):
+            channel = Channel(lines[record.pk][-1]["actor"]["channel"])
+            by_files = kind.model is Memory and channel in _BY_FILES
+            by_channel[channel if by_files else self.operator.channel].append(record)
+        for channel, records in by_channel.items():
+            with unit_of_work(replace(self.operator, channel=channel)) as unit:
+                for record in records:
+                    self._replay(unit, record, lines[record.pk])
+
+    def _replay(self, unit: Unit, record: Any, lines: list[Line]) -> None:
+        if isinstance(record, User):
+            self._end_sign_in(unit, record, _SIGN_IN.intersection(line["event"] for line in lines))
+        changes = [line for line in lines if line["commitment"]]
+        if isinstance(record, Memory) and record.status_reason != Reason.ERASED:
+            self._move(unit, record, changes)
+        if not changes or changes[-1]["event"].endswith(ERASED):
+            return
+        before = record.ledger_state()
+        narrow(record, changes[-1]["state"])
+        if narrowed := {name: now for name, now in record.ledger_state().items() if now != before[name]}:
+            # Reports go by the event, so it is that of the line which first said so.
+            said = (Event(line["event"]) for line in changes if narrowed.items() <= line["state"].items())
+            if isinstance(record, Memory):
+                steps.commit(unit, record, next(said, Event.MEMORY_CHANGED), REASON)
             else:
-                key = _key(line["subject"], line["state"])
-                latest[key] = max(line, latest.get(key, line), key=lambda each: each["at"])
-    with unit_of_work(actor) as unit:
-        take_turn(actor)
-        lock_organization(reach_of(actor))
-        rights_taken = _take_rights(unit, latest) + _take_passwords(unit, passwords)
-        return Applied(_erase(unit, actor, list(erased)), rights_taken)
+                unit.record(next(said, Event(changes[-1]["event"])), record, reason=REASON)
+            self.applied[{Memory: Done.WITHDRAWN, Source: Done.PAUSED}.get(type(record), Done.NARROWED)] += 1
 
+    def _move(self, unit: Unit, memory: Memory, lines: list[Line]) -> None:
+        """Through every place that it has been in, since holds and erasures go by all its versions."""
+        version = memory.version
+        for line in lines:
+            domain_id, subject_id = line["state"]["domain_id"], line["state"]["subject_id"]
+            place = (domain_id, subject_id or memory.subject_id)
+            if place != (memory.domain_id, memory.subject_id):
+                event = Event.MEMORY_CHANGED if domain_id == memory.domain_id else Event.MEMORY_MOVED
+                memory.domain_id, memory.subject_id = place
+                stand_ins.provide(unit, memory)
+                steps.commit(unit, memory, event, REASON)
+        self.applied[Done.MOVED] += memory.version > version
 
-def _key(pk: str, state: Mapping[str, Any]) -> object:
-    fields = _SAME_RIGHT.get(pk.partition("_")[0])
-    return tuple(state[field] for field in fields) if fields else pk
+    def _end_sign_in(self, unit: Unit, user: User, events: set[Event]) -> None:
+        """The journal has no secret, so what was changed is made unusable until the operator steps in."""
+        if not events:
+            return
+        user.set_unusable_password()
+        is_relinked = bool(user.identity) and Event.IDENTITY_LINKED in events
+        if is_relinked:
+            user.identity = ""
+        if is_relinked or events & _SECOND_STEPS:
+            Authenticator.objects.filter(user=user).delete()
+            TOTP.activate(user, generate_totp_secret())
+        for event in sorted(events):
+            unit.record(Event(event), user, reason=REASON)
+        self.applied[Done.SIGNED_OUT] += 1
 
+    def _last_of_missing(self, prefix: str) -> Iterator[Line]:
+        """The last change to each record of one kind that is newer than the copy."""
+        for pk in sorted(pk for pk in self.missing if pk.startswith(prefix)):
+            yield from [line for line in self.lost[pk] if line["commitment"]][-1:]
 
-def _erase(unit: Unit, actor: Actor, ids: list[str]) -> int:
-    """Holds are not asked: none stood in the way when these were erased."""
-    memories = purge.lock(coverage.unerased(actor.organization_id).filter(AnyOf("mid", ids)))
-    subjects = list(
-        Subject.objects.filter(AnyOf("id", ids), organization=actor.organization).exclude(name="")
-    )
-    if memories or subjects:
-        erasure = Erasure(organization=actor.organization, origin=Erasure.Origin.JOURNAL, reason=REASON)
-        purge.purge(unit, actor, erasure, memories, subjects)
-    return len(memories)
+    def _place_holds(self, unit: Unit) -> None:
+        for line in self._last_of_missing("hold_"):
+            pk = line["subject"]
+            hold = Hold(pk=pk, organization_id=self.organization_id, **values_in(Hold, line["state"]))
+            if not hold.released_at:
+                hold.case, hold.reason = stand_ins.name_for(pk), stand_ins.REASON
+                stand_ins.provide(unit, hold)
+                unit.record(Event.HOLD_PLACED, hold, reason=REASON)
+                self.applied[Done.HELD] += 1
 
+    def _pause_sources(self, unit: Unit) -> None:
+        """The copy does not know which section a newer memory came from, so a sync would save it anew."""
+        changed_at: dict[str, str] = defaultdict(str)
+        for line in self._last_of_missing("mid_"):
+            if line["actor"]["channel"] not in _BY_FILES:
+                author_id = line["state"]["author_id"]
+                changed_at[author_id] = max(changed_at[author_id], line["at"])
+        for source in Source.objects.filter(organization=self.organization_id, paused=False):
+            if changed_at[source.owner_id] > chain.timestamp(source.history.latest().history_date):
+                source.paused = True
+                unit.record(Event.SOURCE_CHANGED, source, reason=REASON)
+                self.applied[Done.PAUSED] += 1
 
-def _take_rights(unit: Unit, latest: dict[object, journal.Line]) -> int:
-    revocable: list[Any] = [Grant, TeamGrant, Membership, RoleAssignment, Token, Consent, AlarmRight]
-    standing = [User.objects.filter(is_active=True), *(m.objects.filter(revoked_at=None) for m in revocable)]
-    taken = 0
-    for rights in standing:
-        for right in rights.filter(organization=unit.actor.organization_id).iterator():
-            line = latest.get(_key(right.pk, vars(right)))
-            if line and _narrow(right, line["state"]):
-                since = right.history.filter(event__in=journal.ACCESS, history_date__gt=line["at"])
-                if not since.exists():
-                    unit.record(Event(line["event"]), right, reason=REASON)
-                    taken += 1
-    return taken
-
-
-def _take_passwords(unit: Unit, changed_at: dict[str, str]) -> int:
-    """The journal holds no hash, so whoever changed their password since the copy is left without one."""
-    people = User.objects.filter(AnyOf("id", list(changed_at)), organization=unit.actor.organization_id)
-    taken = 0
-    for user in people:
-        since = user.history.filter(event__in=journal.PASSWORDS, history_date__gte=changed_at[user.pk])
-        if not since.exists():
-            taken += sign_out_everywhere(unit, user, REASON)
-    return taken
-
-
-def _narrow(right: Any, state: Mapping[str, Any]) -> bool:
-    """Cut a right down to its last journaled state, and say whether that changed it. Nothing is widened."""
-    if isinstance(right, User):
-        right.is_active = state["is_active"]
-        return not right.is_active
-    before = right.recorded_values()
-    for field in ("revoked_at", "expires_at"):
-        if state[field]:
-            end = datetime.fromisoformat(state[field])
-            setattr(right, field, min(end, getattr(right, field) or end))
-    if "scope" in state and not Scope(state["scope"]).includes(right.scope):
-        right.permission = permission_for(Scope(state["scope"]))
-    return bool(right.recorded_values() != before)
+    def _erase(self) -> None:
+        """Holds are not asked: none stood in the way when these were erased."""
+        ids = [pk for pk, lines in self.lost.items() if any(each["event"].endswith(ERASED) for each in lines)]
+        with unit_of_work(self.operator) as unit:
+            memories = purge.lock(coverage.unerased(self.organization_id).filter(AnyOf("mid", ids)))
+            named = Subject.objects.filter(AnyOf("id", ids), organization=self.organization_id)
+            subjects = list(named.exclude(name=""))
+            if memories or subjects:
+                erasure = Erasure(
+                    organization_id=self.organization_id, origin=Erasure.Origin.JOURNAL, reason=REASON
+                )
+                purge.purge(unit, self.operator, erasure, memories, subjects)
+        self.applied[Done.ERASED] += len(memories)

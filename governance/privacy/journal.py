@@ -1,4 +1,4 @@
-"""Erasures and changes of access, copied from the ledger to a file that outlives the database.
+"""The ledger's entries that may take something away, copied to a file that outlives the database.
 
 Only committed entries are copied: once after their commit, before the caller is answered, and again by the
 worker, in case the process died in between. Each copy takes up where the file ends, so none leaves a gap.
@@ -13,28 +13,30 @@ from typing import IO, Any
 
 from cerebro.errors import Unavailable
 from governance.evidence import evidence_folder, write_whole
+from governance.proof.records import chunks, entries_of
 from ledger import sql
-from ledger.events import REVOCATIONS, Event
+from ledger.events import Event
 from ledger.followers import Follower
 from ledger.models import Entry
 from ledger.tenancy import tenant
 
 Line = dict[str, Any]
 
-ERASING = frozenset({Event.MEMORY_ERASED, Event.SUBJECT_ERASED})
-# What gives access is there too: it can narrow a right, and it tells that a revocation no longer stands.
-ACCESS = REVOCATIONS | {
-    Event.GRANT_GIVEN,
-    Event.GRANT_CHANGED,
-    Event.TEAM_JOINED,
-    Event.ROLE_GIVEN,
-    Event.USER_REACTIVATED,
-    Event.CONSENT_RECORDED,
-    Event.ALARM_RIGHT_GIVEN,
+# These make a new record or only tell of something. Any other event is journaled, a new one included.
+_HARMLESS = {
+    Event.ORGANIZATION_CREATED,
+    Event.USER_ADDED,
+    Event.TOKEN_ISSUED,
+    Event.TEAM_CREATED,
+    Event.DOMAIN_CREATED,
+    Event.SUBJECT_ADDED,
+    Event.MEMORY_SAVED,
+    Event.EDGE_DRAWN,
+    Event.PRECONDITION_FAILED,
+    Event.REPORT_MADE,
+    *(event for event in Event if event.startswith("review.")),
 }
-# An old copy has the password that one of these ended, which may be why it was ended.
-PASSWORDS = frozenset({Event.PASSWORD_SET, Event.PASSWORD_REMOVED})
-EVENTS = ERASING | ACCESS | PASSWORDS
+EVENTS = frozenset(Event) - _HARMLESS
 
 
 def path_of(organization_id: str) -> Path:
@@ -49,9 +51,17 @@ def read(organization_id: str) -> Iterator[Line]:
             yield from (_parsed(path, line) for line in file if line.endswith(b"\n"))
 
 
+def lost(organization_id: str) -> Iterator[Line]:
+    """The lines whose entries the ledger does not have: what happened after the copy that it came from."""
+    for lines in chunks(read(organization_id)):
+        entries = entries_of(organization_id).filter(sql.AnyOf("seq", [line["seq"] for line in lines]))
+        present = set(entries.values_list("chain", flat=True))
+        yield from (line for line in lines if line["chain"] not in present)
+
+
 def catch_up(organization_id: str) -> None:
     path = path_of(organization_id)
-    entries = Entry.objects.filter(organization_id=organization_id)
+    entries = entries_of(organization_id)
     with tenant(organization_id):
         # Reading first waits out a restore, which needs the lock below.
         if not entries.exists():
@@ -62,22 +72,16 @@ def catch_up(organization_id: str) -> None:
         with path.open("r+b") as file:
             end, seq = _last_shared(path, file, organization_id)
             file.truncate(file.seek(end))
-            for entry in entries.filter(seq__gt=seq, event__in=EVENTS).order_by("seq").iterator():
-                file.write(json.dumps(_line(entry), separators=(",", ":")).encode() + b"\n")
+            for entry in entries.filter(seq__gt=seq, event__in=EVENTS).iterator():
+                file.write(json.dumps(entry.document(), separators=(",", ":")).encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
-
-
-def _line(entry: Entry) -> Line:
-    document = entry.document()
-    kept = ("format", "seq", "at", "event", "subject", "chain", *(["state"] if entry.event in ACCESS else []))
-    return {key: document[key] for key in kept}
 
 
 def _parsed(path: Path, text: bytes) -> Line:
     try:
         line: Line = json.loads(text)
-        if line.keys() >= {"seq", "at", "event", "subject", "chain"}:
+        if line.keys() >= {"seq", "at", "event", "actor", "subject", "state", "chain"}:
             return line
     except (ValueError, AttributeError):
         pass

@@ -120,7 +120,7 @@ def make(organization_id: str) -> Signed:
         return last
     checkpoint = Checkpoint(organization_id, frontier.size, frontier.root())
     note = checkpoint.signed(keys.signer(organization_id))
-    evidence.keep(organization_id, "checkpoints", checkpoint.file_name, note)
+    evidence.keep(organization_id, f"checkpoints/{checkpoint.file_name}", note)
     return Signed(checkpoint, note)
 
 

@@ -87,5 +87,5 @@ def _remarks(organization_id: str, kept: Evidence) -> Iterator[str]:
         yield f"Passages that the worker has yet to embed: {waiting:,}. They are found by their words."
     if not any(kept.standing()):
         yield "There is no checkpoint, so a rewritten ledger would pass. `cerebro checkpoint` makes one."
-    if kept.keys and keys.stored_signer(organization_id) is None:
+    if keys.is_lost(organization_id):
         yield "The signing key is missing. Put it back, or start a new one with `cerebro key --rotate`."

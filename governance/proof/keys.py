@@ -41,7 +41,7 @@ def signer(organization_id: str) -> Signer:
         if present := stored_signer(organization_id):
             _introduce(organization_id, present)
             return present
-        if key_notes(organization_id):
+        if is_lost(organization_id):
             raise Unavailable(
                 "The signing key is missing. The operator can put it back in the key folder, "
                 "or start a new one with `cerebro key --rotate`.",
@@ -55,6 +55,10 @@ def current(organization_id: str) -> Key | None:
     with suppress(Unavailable):
         return signer(organization_id).key
     return None
+
+
+def is_lost(organization_id: str) -> bool:
+    return stored_signer(organization_id) is None and bool(key_notes(organization_id))
 
 
 def stored_signer(organization_id: str) -> Signer | None:
@@ -80,7 +84,7 @@ def start_new_key(organization_id: str) -> Signer:
 def _introduce(organization_id: str, new: Signer, *vouching: Signer) -> None:
     facts = {"key": str(new.key), "since": chain.timestamp(timezone.now())}
     note = KeyNote.read(signed.statement(signed.KEY, facts, new, *vouching))
-    evidence.keep(organization_id, "keys", note.file_name, note.data)
+    evidence.keep(organization_id, f"keys/{note.file_name}", note.data)
 
 
 def _secret(organization_id: str) -> Path:

@@ -39,6 +39,7 @@ def site():
         cerebro.request("config", {"action": "add_user_domain", "scope": "read_only", **member})
         cerebro.wait_for_worker()
         backup = cerebro.home.with_name("backup.zip")
+        succeed(cerebro, "checkpoint")
         succeed(cerebro, "backup", backup)
 
         succeed(cerebro, "erase", secret, "--reason", "Case 7")
@@ -93,15 +94,24 @@ def test_a_restore_that_is_unasked_or_fails_changes_nothing(site, tmp_path):
     assert cerebro.request("load", {"mid": site.later})["memories"][0]["content"] == "Lunch is at noon."
 
 
-def test_an_outside_database_takes_a_backup_and_gives_the_same_back(site, outside_url, tmp_path):
+def test_a_backup_alone_recovers_from_a_lost_machine_and_holds_no_key(site, outside_url, tmp_path):
+    old_key = succeed(site.cerebro, "key").stdout.strip()
     with new_installation(DATABASE_URL=outside_url) as elsewhere:
-        assert "has no journal" in succeed(elsewhere, "restore", site.backup).stderr
+        result = succeed(elsewhere, "restore", site.backup)
         succeed(elsewhere, "backup", tmp_path / "again.zip")
         assert succeed(elsewhere, "doctor").stdout.splitlines()[-1] == "READY"
+    assert "had no journal" in result.stderr
+    assert "Give auditors the new one: cerebro/" in result.stdout
+    assert old_key not in result.stdout
+
     before, after = (members(path) for path in (site.backup, tmp_path / "again.zip"))
-    assert before.keys() == after.keys()
-    for name in before.keys() - {"manifest.json", "tables/django_q_schedule.tsv"}:
-        assert sorted(before[name].splitlines()) == sorted(after[name].splitlines()), name
+    assert {"checkpoints", "keys", "journal.jsonl"} <= {part for name in before for part in name.split("/")}
+    for secret in (site.cerebro.home / "keys").glob("*.*"):
+        assert secret.read_bytes() not in b"".join(before.values())
+    assert b"key.rotated" in after["tables/ledger_entry.tsv"]
+    changing = ("manifest.json", "tables/django_q_schedule.tsv", "tables/ledger_ledger.tsv")
+    for name in before.keys() - changing:
+        assert set(before[name].splitlines()) <= set(after[name].splitlines()), name
 
 
 def test_an_old_backup_brings_back_no_erased_text_and_no_revoked_access(site, tmp_path):
@@ -111,7 +121,7 @@ def test_an_old_backup_brings_back_no_erased_text_and_no_revoked_access(site, tm
 
     result = succeed(cerebro, "restore", site.backup, "--overwrite")
 
-    assert "erased again: 1; rights revoked or narrowed again: 1" in result.stdout
+    assert "erased again: 1.\n  Rights and settings narrowed again: 1." in result.stdout
     assert "checkpoint that is newer than the backup" in result.stderr
     assert cerebro.request(f"memories/{site.kept}/history") == history
     assert [memory["mid"] for memory in cerebro.request("load", {})["memories"]] == [site.kept]

@@ -10,12 +10,12 @@ from django.utils import timezone
 from cerebro.errors import Unavailable
 from domains.access import reach_of
 from domains.actions.grants import give_grant, revoke_grant
-from domains.actions.roles import give_role, revoke_role
+from domains.actions.roles import revoke_role
 from domains.actions.teams import create_team, join_team, leave_team
 from domains.actions.tokens import revoke_token
 from domains.actions.users import set_active
-from domains.models import Role, Scope
-from governance.actions.replay import apply_journal
+from domains.models import Scope
+from governance.actions.replay import Done, apply_journal
 from governance.privacy import journal
 from tests.privacy.helpers import approved, consent, erase, findings, hold, rare_word, tables_with, withdraw
 
@@ -41,7 +41,13 @@ def test_it_is_written_at_commit_once_and_without_text(committed_world):
     mid = world.writer.save("Depot is in Lyon")
     erase(world, mid)
     revoke_grant(world.operator, world.writer.user, "north", reason="Left the team")
-    assert events(world) == ["grant.given", "grant.given", "memory.erased", "grant.revoked"]
+    assert events(world) == [
+        "grant.given",
+        "grant.given",
+        "memory.erased",
+        "erasure.completed",
+        "grant.revoked",
+    ]
     written = journal.path_of(world.organization.pk).read_text()
     world.settle()
     assert journal.path_of(world.organization.pk).read_text() == written
@@ -57,7 +63,7 @@ def test_what_is_rolled_back_is_not_written(committed_world):
         revoke_grant(world.operator, world.writer.user, "north")
         raise RuntimeError
     world.settle()
-    assert apply_journal(world.operator) == (0, 0)
+    assert not apply_journal(world.operator)
 
 
 def test_the_worker_completes_what_a_crash_cut_short(committed_world):
@@ -66,7 +72,7 @@ def test_the_worker_completes_what_a_crash_cut_short(committed_world):
     path = journal.path_of(world.organization.pk)
     whole = path.read_bytes()
     path.write_bytes(whole[:-20])
-    assert "memory.erased" not in events(world)
+    assert "erasure.completed" not in events(world)
     world.settle()
     assert path.read_bytes() == whole
 
@@ -89,11 +95,11 @@ def test_erasures_are_applied_again_even_under_a_hold_that_had_been_released(wor
         approved(world, subject=name)
     assert tables_with(word)
 
-    assert apply_journal(world.operator).memories_erased == 2
+    assert apply_journal(world.operator) == {Done.ERASED: 2}
 
     assert tables_with(word) == tables_with(name) == []
     assert findings(world) == []
-    assert apply_journal(world.operator) == (0, 0)
+    assert not apply_journal(world.operator)
 
 
 def test_every_kind_of_revocation_is_applied_again(world):
@@ -114,7 +120,7 @@ def test_every_kind_of_revocation_is_applied_again(world):
         set_active(operator, colleague.user, False)
         withdraw(world, given)
 
-    assert apply_journal(operator) == (0, 7)
+    assert apply_journal(operator) == {Done.NARROWED: 7}
 
     assert scope(world, reader) is scope(world, world.outsider) is None
     assert not reach_of(auditor.actor).roles
@@ -128,23 +134,22 @@ def test_a_right_is_narrowed_again_but_never_widened(world):
     with lost(world):
         give_grant(world.operator, steward.user, "north", Scope.READ_ONLY, expires_at=end)
         give_grant(world.operator, reader.user, "north", Scope.STEWARD)
-    assert apply_journal(world.operator) == (0, 1)
+    assert apply_journal(world.operator) == {Done.NARROWED: 1}
     assert reach_of(steward.actor).held[world.north.pk] == [(Scope.READ_ONLY, end)]
     assert scope(world, reader) == Scope.READ_ONLY
 
 
-def test_a_right_that_was_given_back_stays(world):
-    operator, reader, auditor, given = world.operator, world.reader, world.auditor, consent(world, "Ada")
+def test_what_was_given_back_stays(world):
+    operator, reader, steward = world.operator, world.reader, world.steward
+    mid = steward.save("Depot is in Lyon")
     with lost(world):
         revoke_grant(operator, reader.user, "north")
         give_grant(operator, reader.user, "north", Scope.READ_ONLY)
-        revoke_role(operator, auditor.user.role_assignments.get())
-        give_role(operator, auditor.user, Role.AUDITOR)
         set_active(operator, reader.user, False)
         set_active(operator, reader.user, True)
-        withdraw(world, given)
-        consent(world, "Ada")
-    assert apply_journal(operator) == (0, 0)
+        steward.call("update", mid=mid, status="INACTIVE")
+        steward.call("update", mid=mid, status="APPROVED")
+    assert not apply_journal(operator)
 
 
 def test_a_right_given_back_after_a_restore_stays_and_can_be_revoked_again(world):
@@ -153,7 +158,7 @@ def test_a_right_given_back_after_a_restore_stays_and_can_be_revoked_again(world
         revoke_grant(operator, reader.user, "north")
     apply_journal(operator)
     give_grant(operator, reader.user, "north", Scope.READ_ONLY)
-    assert apply_journal(operator) == (0, 0)
+    assert not apply_journal(operator)
     with lost(world):
         revoke_grant(operator, reader.user, "north")
-    assert apply_journal(operator) == (0, 1)
+    assert apply_journal(operator) == {Done.NARROWED: 1}

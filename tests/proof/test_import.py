@@ -173,7 +173,7 @@ def test_an_old_export_brings_back_no_erased_text_or_revoked_access(elsewhere, b
         erase_as_operator(world.operator, mid, "Request 12")
         revoke_grant(world.operator, world.reader.user, "north")
         journal.catch_up(world.organization.pk)
-    assert "1 memories were erased and 1 rights taken again" in bring(zipped)
+    assert "Memories erased again: 1." in bring(zipped)
     assert not Memory.history.filter(mid=mid, content="Zintrovak").exists()
     assert world.reader.mids() == []
     assert doctor(world)[0] == "READY"

@@ -137,11 +137,11 @@ def test_an_old_copy_brings_back_no_password_that_was_changed(world, person):
     other = with_password(world.reader)
     with lost(world):
         set_own_password(person.actor, "another-invented-password-8")
-    assert apply_journal(world.operator) == (0, 1)
+    assert apply_journal(world.operator)
     assert not signed_in(log_in(person.name))
     assert signed_in(log_in(other.name))
     assert signed_in(use_link(person))
-    assert apply_journal(world.operator) == (0, 0)
+    assert not apply_journal(world.operator)
     assert findings(world) == []
 
 

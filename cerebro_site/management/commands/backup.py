@@ -2,7 +2,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 
 from cerebro_site.backups import archive
@@ -10,7 +9,9 @@ from domains.management.base import OperatorCommand
 
 
 class Command(OperatorCommand):
-    help = "Writes the whole database to one file that only you can read. Cerebro can go on running."
+    help = (
+        "Writes the database and its evidence to one file that only you can read. Cerebro can go on running."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, metavar="FILE")
@@ -18,7 +19,3 @@ class Command(OperatorCommand):
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
         archive.write(path)
         self.stdout.write(f"Wrote {path} ({filesizeformat(path.stat().st_size)}).")
-        self.stdout.write(
-            f"It does not hold the journal and the checkpoints ({settings.EVIDENCE_FOLDER}) "
-            f"or the keys ({settings.KEY_FOLDER}). Keep a current copy of both."
-        )

@@ -4,12 +4,13 @@ from typing import Any
 
 from django.conf import settings
 
-from cerebro_site.backups.restoring import Restored, restore
+from cerebro_site.backups.recovery import Restored
+from cerebro_site.backups.restoring import restore
 from domains.management.base import OperatorCommand
 
 
 class Command(OperatorCommand):
-    help = "Puts a backup back, without what was erased or revoked since. If it fails, nothing is changed."
+    help = "Puts a backup back, without what was taken away since. If it fails, nothing is changed."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, metavar="FILE")
@@ -23,15 +24,21 @@ class Command(OperatorCommand):
 
     def report(self, restored: Restored) -> None:
         slug = restored.organization.slug
-        if applied := restored.applied:
-            self.stdout.write(
-                f"{slug}: {restored.seq:,} ledger entries. From the journal, memories erased again: "
-                f"{applied.memories_erased:,}; rights revoked or narrowed again: {applied.rights_taken:,}."
+        self.stdout.write(f"{slug}: {restored.seq:,} ledger entries.")
+        if restored.applied is None:
+            self.warn(
+                f"{slug} had no journal in {settings.EVIDENCE_FOLDER}, so whatever was taken away after the "
+                "backup is back. If a later copy of that folder exists, put it there and restore again."
             )
         else:
-            self.warn(
-                f"{slug} has no journal in {settings.EVIDENCE_FOLDER}, so whatever was erased or revoked "
-                "after the backup is back. If you have a copy of that folder, put it there and restore again."
+            for line in restored.applied.summary():
+                self.stdout.write(f"  {line}")
+        if restored.new_key:
+            self.stdout.write(f"  The signing key was lost. Give auditors the new one: {restored.new_key}")
+        if restored.locked_out:
+            self.stdout.write(
+                "  The key of the second steps was lost. These people need `cerebro login NAME "
+                f"--reset-second-step`: {', '.join(restored.locked_out)}."
             )
         if restored.checkpoint > restored.seq:
             self.warn(

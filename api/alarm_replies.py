@@ -1,10 +1,11 @@
 """The shapes of alarms in replies. The Python client imports them, so they need no Django."""
 
-from datetime import datetime
 from typing import Annotated
 
 from pydantic import Field
 from typing_extensions import TypedDict
+
+from api.schemas import Timestamp
 
 
 class Shown(TypedDict):
@@ -18,7 +19,7 @@ class Shown(TypedDict):
     domain: Annotated[str | None, Field(description="Null for the whole organization.")]
     origin: str
     raised_by: str | None
-    raised_at: datetime
+    raised_at: Timestamp
     count: int
     acknowledged_by: str | None
     resolved_by: str | None

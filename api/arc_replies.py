@@ -1,10 +1,11 @@
 """The shapes of arcs in replies. The Python client imports them, so they need no Django."""
 
-from datetime import datetime
 from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
+
+from api.schemas import Timestamp
 
 
 class Named(TypedDict):
@@ -26,7 +27,7 @@ class Edge(TypedDict):
 
 
 class Moment(TypedDict):
-    at: datetime | None
+    at: Timestamp | None
     text: str
 
 
@@ -38,8 +39,8 @@ class Chapter(Named):
 
 class Listed(Named):
     ignition: str
-    started_at: datetime
-    ended_at: datetime | None
+    started_at: Timestamp
+    ended_at: Timestamp | None
     duration_hours: float
     tags: list[str]
     source_sessions: list[str]

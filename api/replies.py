@@ -1,12 +1,12 @@
 """The shapes of replies. They type the code that builds them, and give OpenAPI and MCP their schemas."""
 
-from datetime import datetime
 from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic cannot read the one in `typing`.
 
 from api import arc_replies
+from api.schemas import Timestamp
 
 
 class Reference(TypedDict):
@@ -59,10 +59,10 @@ class Listed(TypedDict):
     retired_spans: Annotated[
         list[RetiredSpan], Field(description="Parts of the content that no longer hold.")
     ]
-    occurred_at: datetime
-    created_at: datetime
-    expires_at: datetime | None
-    editable_until: datetime
+    occurred_at: Timestamp
+    created_at: Timestamp
+    expires_at: Timestamp | None
+    editable_until: Timestamp
     tier: str
     status: str
     status_reason: str
@@ -80,7 +80,7 @@ class Memory(Listed):
 class Version(Memory):
     event: str
     changed_by: str | None
-    changed_at: datetime
+    changed_at: Timestamp
     channel: str
     reason: str
     ledger_seq: int
@@ -144,7 +144,7 @@ class DigestLine(TypedDict):
 
 
 class Digest(TypedDict):
-    since: datetime
+    since: Timestamp
     lines: list[DigestLine]
     truncated: bool
 
@@ -210,7 +210,7 @@ class Update(Written):
 class Grant(TypedDict):
     user: str
     scope: Annotated[str | None, Field(description="Null once revoked.")]
-    expires_at: datetime | None
+    expires_at: Timestamp | None
 
 
 class Config(TypedDict):

@@ -1,9 +1,13 @@
 """JSON Schemas that stand alone. Some MCP clients reject a `$ref`."""
 
-from typing import Any
+from datetime import datetime
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, WithJsonSchema
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+# A time in a reply. The server builds it as a datetime, and the Python client gives the text that was sent.
+Timestamp = Annotated[datetime | str, WithJsonSchema({"type": "string", "format": "date-time"})]
 
 # pydantic gives the bounds that follow a validator under its own names for them.
 _KEYWORDS = {"ge": "minimum", "le": "maximum"}

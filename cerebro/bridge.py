@@ -12,10 +12,12 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from cerebro import connection
+from cerebro import connection, transport
+from cerebro.errors import Refusal, Unauthenticated
 
-# The JSON-RPC code of a request that never reached the MCP server. Its `data` is a Cerebro error body.
-NOT_DELIVERED = -31000
+# The JSON-RPC code of a request that the MCP server did not answer. Its `data` is a Cerebro error body.
+UNANSWERED = -31000
+TIMEOUT_SECONDS = 120
 
 
 def main(arguments: list[str]) -> None:
@@ -26,20 +28,21 @@ def main(arguments: list[str]) -> None:
     connection.add_arguments(parser)
     options = parser.parse_args(arguments)
     try:
-        url, headers = f"{connection.base_url(options.url)}/mcp", connection.headers(options.token)
+        url = connection.base_url(options.url)
+        http = _ExplainingClient(**transport.options(url, options.token, TIMEOUT_SECONDS))
     except ValueError as error:
         parser.error(str(error))
     try:
-        asyncio.run(_serve(url, headers))
+        asyncio.run(_serve(f"{url}/mcp", http))
     except* MCPError as errors:
         sys.exit(_first(errors))
     except* KeyboardInterrupt:
         pass
 
 
-async def _serve(url: str, headers: dict[str, str]) -> None:
+async def _serve(url: str, http: httpx2.AsyncClient) -> None:
     async with (
-        _ExplainingClient(headers=headers, timeout=httpx2.Timeout(120, connect=10)) as http,
+        http,
         Client(streamable_http_client(url, http_client=http)) as cerebro,
         stdio_server() as (requests, replies),
     ):
@@ -59,7 +62,7 @@ def _mirror(cerebro: Client) -> Server[Any]:
         try:
             return await cerebro.call_tool(params.name, params.arguments)
         except MCPError as error:
-            if error.code != NOT_DELIVERED:
+            if error.code != UNANSWERED:
                 raise
             # As a tool's error, the explanation reaches the agent.
             return types.CallToolResult(
@@ -84,22 +87,19 @@ class _ExplainingClient(httpx2.AsyncClient):
             if not response.is_error:
                 return response
             await response.aread()
-        except httpx2.TransportError as error:
-            return _failure(request, "unavailable", connection.no_answer(request.url, error))
-        if response.status_code == 401:
-            message = "Cerebro refused the token. Set CEREBRO_TOKEN to a new one from `cerebro token NAME`."
-            return _failure(request, "unauthenticated", message)
-        match connection.json_of(response):
+        except httpx2.RequestError as error:
+            return _failure(request, transport.silence(request.url, error))
+        match transport.json_of(response):
             case {"jsonrpc": _}:
                 return response
-            case {"error": {"code": str(code), "message": str(message)}}:
-                return _failure(request, code, message)
-        return _failure(request, "unavailable", connection.not_cerebro(request.url, response.status_code))
+        refusal = transport.refusal_in(response)
+        if isinstance(refusal, Unauthenticated):
+            refusal.message = f"Cerebro refused the token in CEREBRO_TOKEN. {refusal.message}"
+        return _failure(request, refusal)
 
 
-def _failure(request: httpx2.Request, code: str, message: str) -> httpx2.Response:
-    body = {"error": {"code": code, "message": message, "field": None}}
-    error = {"code": NOT_DELIVERED, "message": message, "data": body}
+def _failure(request: httpx2.Request, refusal: Refusal) -> httpx2.Response:
+    error = {"code": UNANSWERED, "message": refusal.message, "data": refusal.body()}
     return httpx2.Response(502, json={"jsonrpc": "2.0", "id": None, "error": error}, request=request)
 
 

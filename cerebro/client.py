@@ -5,40 +5,26 @@ from __future__ import annotations
 import json
 import random
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import date
+from datetime import date, datetime
 from itertools import count
 from time import monotonic, sleep
-from typing import TYPE_CHECKING, Any, Self, Unpack, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack, cast
 
 import httpx2
 
-from cerebro import connection, errors, fields
+from cerebro import connection, errors, fields, transport
 
 if TYPE_CHECKING:
     from cerebro import replies
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 5
-# Shorter than the server's, or a request could be sent on a connection that is just being closed.
-IDLE_SECONDS = 2
-
-_NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout)
-_REFUSALS: dict[int, type[errors.Refusal]] = {
-    400: errors.Invalid,
-    401: errors.Unauthenticated,
-    403: errors.Forbidden,
-    404: errors.NotFound,
-    409: errors.Conflict,
-    413: errors.TooLarge,
-    429: errors.RateLimited,
-    503: errors.Unavailable,
-}
+_JSON = {"Content-Type": "application/json"}
 
 
-class _Passing(Exception):
-    """An attempt failed in a way that may pass."""
-
-    def __init__(self, refusal: errors.Refusal, *, may_have_landed: bool) -> None:
-        self.refusal, self.may_have_landed = refusal, may_have_landed
+class _Failure(NamedTuple):
+    refusal: errors.Refusal
+    may_pass: bool
+    may_have_landed: bool
 
 
 class Client:
@@ -52,12 +38,7 @@ class Client:
         self, url: str | None = None, token: str | None = None, *, timeout: float = 60, retry_for: float = 75
     ) -> None:
         self.url, self.retry_for = connection.base_url(url), retry_for
-        self._http = httpx2.Client(
-            base_url=f"{self.url}/api/v1/",
-            headers=connection.headers(token) | {"Content-Type": "application/json"},
-            timeout=httpx2.Timeout(timeout, connect=min(timeout, 10)),
-            limits=httpx2.Limits(keepalive_expiry=IDLE_SECONDS),
-        )
+        self._http = httpx2.Client(**transport.options(self.url, token, timeout))
 
     def __enter__(self) -> Self:
         return self
@@ -105,7 +86,7 @@ class Client:
     def alarm(self, **alarm: Unpack[fields.Alarm]) -> replies.Raised:
         return cast("replies.Raised", self._call("alarms", alarm, repeatable=True))
 
-    def arcs(self, action: str, **details: Any) -> dict[str, Any]:
+    def arcs(self, action: fields.ArcAction, **details: Any) -> dict[str, Any]:
         writes = action not in ("list", "read", "board")
         return dict(self._call("arcs", {"action": action, **details}, repeatable=not writes, writes=writes))
 
@@ -117,48 +98,36 @@ class Client:
     ) -> Any:
         body = json.dumps(payload, ensure_ascii=False, allow_nan=False, default=_as_text).encode()
         deadline, in_doubt = monotonic() + self.retry_for, False
-        for attempt in count():
-            try:
-                return self._attempt(verb, body)
-            except errors.Refusal as final:
-                refusal = final
-                in_doubt |= writes and final.code == errors.Internal.code
-                break
-            except _Passing as failure:
-                refusal = failure.refusal
-                in_doubt |= writes and failure.may_have_landed
-            pause = refusal.details.get("retry_after", 0) + _backoff(attempt)
-            if (in_doubt and not repeatable) or monotonic() + pause > deadline:
-                break
-            sleep(pause)
-        # A later refusal says nothing about an earlier attempt that went unanswered.
-        if in_doubt:
-            advice = "Send it again later" if repeatable else "Look before you send it again"
-            raise errors.OutcomeUnknown(
-                f"The request to {verb} may have been carried out. {advice}."
-            ) from refusal
-        raise refusal
+        backoffs = map(_backoff, count())
+        while isinstance(outcome := self._attempt(verb, body), _Failure):
+            # A later refusal says nothing about an earlier attempt that went unanswered.
+            in_doubt |= writes and outcome.may_have_landed
+            pause = outcome.refusal.details.get("retry_after", 0) + next(backoffs)
+            if outcome.may_pass and (repeatable or not in_doubt) and monotonic() + pause <= deadline:
+                sleep(pause)
+            elif in_doubt:
+                message = f"The request to {verb} may have been carried out. Look before you send it again."
+                raise errors.OutcomeUnknown(message) from outcome.refusal
+            else:
+                raise outcome.refusal
+        return outcome
 
-    def _attempt(self, verb: str, body: bytes) -> Any:
+    def _attempt(self, verb: str, body: bytes) -> dict[str, Any] | _Failure:
         try:
-            response = self._http.post(f"{verb}/", content=body)
+            response = self._http.post(f"{self.url}/api/v1/{verb}/", content=body, headers=_JSON)
         except httpx2.RequestError as error:
-            silence = errors.Unavailable(connection.no_answer(self.url, error))
-            raise _Passing(silence, may_have_landed=not isinstance(error, _NEVER_SENT)) from error
-        status = response.status_code
-        match connection.json_of(response):
-            case dict(reply) if response.is_success:
-                return reply
-            case {"error": {"code": str(), "message": str()} as problem}:
-                refusal = _REFUSALS.get(status, errors.Refusal)(**problem)
-            case _:
-                message = connection.not_cerebro(self.url, status)
-                refusal = _REFUSALS.get(status, errors.Unavailable)(message, code="unavailable")
-        refusal.status = status
+            sent = not isinstance(error, transport.NEVER_SENT)
+            return _Failure(transport.silence(self.url, error), may_pass=True, may_have_landed=sent)
+        if response.is_success and isinstance(reply := transport.json_of(response), dict):
+            return reply
+        refusal = transport.refusal_in(response)
         # Even Cerebro's own 503 leaves doubt: the database may have gone just after it committed.
-        if status == 429 or (refusal.code == "unavailable" and not 300 <= status < 500):
-            raise _Passing(refusal, may_have_landed=status != 429)
-        raise refusal
+        cut_off = refusal.code == errors.Unavailable.code and not 300 <= refusal.status < 500
+        return _Failure(
+            refusal,
+            may_pass=cut_off or isinstance(refusal, errors.RateLimited),
+            may_have_landed=cut_off or isinstance(refusal, errors.Internal),
+        )
 
 
 def _backoff(attempt: int) -> float:
@@ -167,6 +136,8 @@ def _backoff(attempt: int) -> float:
 
 
 def _as_text(value: object) -> str:
+    if isinstance(value, datetime) and not value.tzinfo:
+        value = value.astimezone()  # Local time, which Cerebro would take for the organization's.
     if not isinstance(value, date):
         raise TypeError(f"JSON cannot hold a {type(value).__name__}.")
     return value.isoformat()

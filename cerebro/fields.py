@@ -1,12 +1,13 @@
 """The fields of the verbs, for type checkers and editors. The server checks them."""
 
-from datetime import datetime
+from datetime import date
 from typing import Any, Literal, Required, TypedDict
 
-Time = datetime | str
+Time = date | str
 Sharing = Literal["shared", "private"]
 Tier = Literal["hot", "warm", "cold"]
 Action = Literal["create_domain", "rename_domain", "add_user_domain", "remove_user_domain"]
+ArcAction = Literal["list", "read", "record", "resume", "board", "promote", "demote"]
 
 
 class Reference(TypedDict, total=False):
@@ -30,7 +31,7 @@ class Search(TypedDict, total=False):
 
 class Load(Search, total=False):
     mid: str
-    mode: Literal["list", "digest"]
+    mode: Literal["titles", "list", "digest"]
     statements: bool
     cursor: str | None
     as_of: Time

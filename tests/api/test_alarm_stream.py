@@ -101,9 +101,10 @@ def test_the_stream_refuses_as_other_endpoints_do(world, http, server_url, monke
         assert error(http.get(path)) == (409, "too_many_streams", None)
 
 
-def test_an_agent_raises_one_over_mcp_and_the_hook_tells_another(world, http, server_url):
+def test_an_agent_raises_one_over_mcp_and_the_hook_tells_another(world, http, server_url, tmp_path):
     def hook(event=None, **variables):
         environment = os.environ | {"CEREBRO_URL": server_url, "CEREBRO_TOKEN": world.colleague.token}
+        environment["TMPDIR"] = str(tmp_path)
         given = json.dumps({"session_id": "s", "hook_event_name": event}) if event else ""
         command = [sys.executable, MANAGE, "hook"]
         return subprocess.run(
@@ -129,6 +130,8 @@ def test_an_agent_raises_one_over_mcp_and_the_hook_tells_another(world, http, se
     assert said("PreToolUse") == {"permissionDecision": "deny", "permissionDecisionReason": text}
     world.steward.call(f"alarms/{alarm['id']}/acknowledge")
     assert list(said("PreToolUse")) == ["additionalContext"]
+    assert hook("PreToolUse").stdout == ""  # It has been told.
+    assert list(json.loads(hook("Stop").stdout)) == ["systemMessage"]
 
     refused = hook("PreToolUse", CEREBRO_TOKEN="cerebro_revoked")
     assert (refused.returncode, refused.stdout) == (1, "")

@@ -4,6 +4,7 @@ import socket
 import threading
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -18,6 +19,7 @@ DATABASE_GONE = (503, b'{"error": {"code": "unavailable", "message": "Gone.", "f
 REVOKED = (401, b'{"error": {"code": "unauthenticated", "message": "Revoked.", "field": null}}')
 BUG = (500, b'{"error": {"code": "internal", "message": "Failed.", "field": null}}')
 BAD_GATEWAY = (502, b"<h1>Bad Gateway</h1>")
+GATEWAY_TIMEOUT = (504, b'{"error": {"code": "GatewayTimeout", "message": "The backend is silent."}}')
 
 
 @pytest.fixture
@@ -47,6 +49,7 @@ def client(http, committed_world, faults, pauses):
                     return
                 outcome = passed.status_code, passed.content
             self.send_response_only(outcome[0])
+            self.send_header("Retry-After", "7")
             self.end_headers()
             self.wfile.write(outcome[1])
 
@@ -95,7 +98,9 @@ def test_a_save_whose_answer_is_lost_is_stored_once(client, faults, committed_wo
     assert committed_world.entries.filter(event="memory.saved").count() == 2
 
 
-@pytest.mark.parametrize("fault", [LOSE_THE_ANSWER, BAD_GATEWAY, DATABASE_GONE, BUG, (200, b'{"mid": "mi')])
+@pytest.mark.parametrize(
+    "fault", [LOSE_THE_ANSWER, BAD_GATEWAY, GATEWAY_TIMEOUT, DATABASE_GONE, BUG, (200, b'{"mid": "mi')]
+)
 def test_what_could_undo_a_later_change_is_not_repeated(client, faults, pauses, fault):
     mid = client.save(**draft("The depot is in Lyon."))["mid"]
     faults += [fault, fault]
@@ -132,6 +137,36 @@ def test_the_rate_limit_is_waited_out(client, settings, time_machine, monkeypatc
     client.retry_for = 30
     with pytest.raises(RateLimited):
         client.init()
+
+
+def test_a_proxys_rate_limit_is_waited_out_too(client, faults, pauses):
+    faults.append((429, b"Slow down"))
+    client.init()
+    assert [int(pause) for pause in pauses] == [7]
+
+
+def test_a_time_without_a_zone_is_local_as_in_python(client, time_machine):
+    time_machine.move_to(datetime.now(ZoneInfo("Asia/Kolkata")))
+    nine = datetime.fromisoformat("2020-01-02 09:00")
+    mid = client.save(**draft("The depot is in Lyon.", occurred_at=nine))["mid"]
+    assert client.load(mid=mid)["memories"][0]["occurred_at"] == "2020-01-02T03:30:00Z"
+
+
+def test_a_local_cerebro_is_not_reached_through_a_proxy(server_url, committed_world, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "elsewhere")
+        with Client(server_url, committed_world.writer.token, retry_for=0) as client:
+            assert client.init()["user"] == committed_world.writer.name
+
+
+@pytest.mark.parametrize(
+    "url", ["localhost:8000", "http://", "http://me:secret@localhost", "http://localhost/?a"]
+)
+def test_an_odd_address_is_refused(url):
+    with pytest.raises(ValueError, match="Give an address"):
+        Client(url, "token")
 
 
 def test_a_write_that_never_connected_is_repeated_and_then_refused(pauses, monkeypatch):

@@ -27,10 +27,9 @@ _LAGGING = """
     SELECT name, ledger.organization_id, coalesce(at.seq, 0)
     FROM ledger_ledger AS ledger CROSS JOIN unnest(%s::text[]) WITH ORDINALITY AS follower (name, turn)
     LEFT JOIN ledger_cursor AS at ON (at.organization_id, at.follower) = (ledger.organization_id, name)
-    WHERE CASE WHEN ledger.seq > coalesce(at.seq, 0) THEN at.seq IS NULL OR EXISTS (
-        SELECT FROM ledger_cursor WHERE (organization_id, follower) = (at.organization_id, name)
-        FOR UPDATE SKIP LOCKED
-    ) END
+    WHERE CASE WHEN ledger.seq > coalesce(at.seq, 0) THEN
+        at.seq IS NULL OR EXISTS (SELECT FROM ledger_cursor WHERE ctid = at.ctid FOR UPDATE SKIP LOCKED)
+    END
     ORDER BY turn
 """
 

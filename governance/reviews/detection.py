@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isnan
 
+from django.db.models import QuerySet
+
 from arcs.models import Region, Trace
 from domains.access import reach_of
 from domains.actors import Actor
@@ -40,10 +42,15 @@ class Case:
     only_value_changed: bool = False
 
 
+@sql.prepared
+def _shared(mids: list[str]) -> QuerySet[Memory]:
+    found = Memory.objects.filter(sql.AnyOf("mid", mids), scope=Sharing.SHARED.value)
+    return found.defer("metadata", "references", "tags")
+
+
 def shared(mids: Iterable[str]) -> dict[str, Memory]:
     """Screening reads memories only through this, so it never sees a private one."""
-    found = Memory.objects.filter(sql.AnyOf("mid", list(mids)), scope=Sharing.SHARED)
-    return {memory.mid: memory for memory in found.defer("metadata", "references", "tags")}
+    return {memory.mid: memory for memory in _shared(list(mids))}
 
 
 def alone(memory: Memory) -> list[Case]:
@@ -67,6 +74,8 @@ def alone(memory: Memory) -> list[Case]:
 def unplaced(memories: Iterable[Memory]) -> list[Case]:
     """The arcs among these that were extracted from transcripts, and are still raw."""
     arcs = {memory.mid: memory for memory in memories if memory.is_arc}
+    if not arcs:
+        return []
     raw = Trace.objects.filter(memory__in=list(arcs), memory__arc__region=Region.RAW)
     return [Case(Cause.UNPLACED, [arcs[mid]]) for mid in raw.values_list("memory", flat=True)]
 

@@ -4,18 +4,20 @@ A new memory meets only those before it. The later ones meet it in their turn, s
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from math import nan
 from typing import NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from domains.models import GLOBAL
 from governance.screening import LOWEST_COSINE, NEIGHBOURS
 from ledger import sql
 from memories.models import IMMUTABLE_RULE, Embedding, Memory, Passage, Sharing, Shelf, Space, Status
+from memories.search import spaces
 from memories.search.keywords import Keywords
 from memories.search.vectors import search_terms, uses_index
 
@@ -61,9 +63,12 @@ def neighbours(memories: Sequence[Memory]) -> dict[str, dict[str, float]]:
     for memory in memories:
         # A global rule binds every domain.
         by_place[None if memory.mid in search.rules else memory.domain_id].append(memory)
+    near: list[Near] = []
     for domain_id, group in by_place.items():
         shelves = [shelf for shelf in search.shelves if domain_id in (None, shelf.domain_id)]
-        found |= search.on_shelves(group, shelves)
+        found |= {m.mid: _by_keywords(m, shelves) for m in group if m.mid not in search.embedded}
+        near += search.on_shelves(group, shelves)
+    found |= search.by_memory(near)
     for mid, rules in search.among_rules().items():
         found[mid] |= rules
     for mid, original in _originals(memories):
@@ -75,23 +80,14 @@ class _Search:
     def __init__(self, memories: Sequence[Memory]) -> None:
         organization_id = memories[0].organization_id
         self.memories = {memory.mid: memory for memory in memories}
-        self.space = Space.objects.filter(active=True).first()
-        self.shelves = list(Shelf.objects.filter(organization_id=organization_id, owner_id=""))
-        rules = Memory.objects.filter(
-            organization=organization_id,
-            domain__slug=GLOBAL,
-            knowledge_type=IMMUTABLE_RULE,
-            status=Status.APPROVED,
-        )
-        self.rules = set(rules.values_list("mid", flat=True))
-        self.owners = _owners(sql.AnyOf("memory", [*self.memories, *self.rules]))
-        embedded = Embedding.objects.filter(sql.AnyOf("passage", list(self.owners)), space=self.space)
+        self.space = spaces.active_if_any()
+        self.shelves = _shelves(organization_id)
+        self.rules = {mid for (mid,) in _rules(organization_id)}
         self.embedded = defaultdict(list)
-        for passage_id in embedded.values_list("passage", flat=True):
-            self.embedded[self.owners[passage_id]].append(passage_id)
+        for passage_id, mid in _embedded([*self.memories, *self.rules], self.space.pk) if self.space else ():
+            self.embedded[mid].append(passage_id)
 
-    def on_shelves(self, memories: list[Memory], shelves: list[Shelf]) -> dict[str, dict[str, float]]:
-        found = {m.mid: _by_keywords(m, shelves) for m in memories if m.mid not in self.embedded}
+    def on_shelves(self, memories: list[Memory], shelves: list[Shelf]) -> Iterable[Near]:
         # Within a shelf, new passages get their ids in the order in which they commit.
         before = {
             passage_id: min(passages) if memory.version == 1 and len(shelves) == 1 else _ANY_PASSAGE
@@ -100,30 +96,30 @@ class _Search:
             for passage_id in passages
         }
         if not (self.space and before):
-            return found
+            return ()
         shelf_ids, size = [shelf.pk for shelf in shelves], sum(shelf.passage_count for shelf in shelves)
         indexed = uses_index(self.space, size)
         searches = min(len(before), AT_A_TIME)
         if (searches * ROWS_PER_SEARCH < size) if indexed else (searches < SCANS_PER_READING):
-            near = _nearest(self.space, before, shelf_ids, indexed=indexed)
-        else:
-            near = _exact(self.space, before, _vectors(self.space, "shelf_id", shelf_ids))
-        return found | self._by_memory(list(near))
+            return _nearest(self.space, before, shelf_ids, indexed=indexed)
+        return _exact(self.space, before, _vectors(self.space, "shelf_id", shelf_ids))
 
     def among_rules(self) -> dict[str, dict[str, float]]:
         found = {mid: dict.fromkeys(self.rules - {mid}, nan) for mid in self.memories.keys() - self.embedded}
         if self.space and (of_rules := [pk for mid in self.rules for pk in self.embedded.get(mid, ())]):
             before = {pk: _ANY_PASSAGE for mid in self.memories for pk in self.embedded.get(mid, ())}
             rules = _vectors(self.space, "passage_id", of_rules)
-            found |= self._by_memory(list(_exact(self.space, before, rules)))
+            found |= self.by_memory(list(_exact(self.space, before, rules)))
         return found
 
-    def _by_memory(self, near: list[Near]) -> dict[str, dict[str, float]]:
-        assert self.space
-        owners = self.owners | _owners(sql.AnyOf("id", list({row[1] for row in near} - self.owners.keys())))
+    def by_memory(self, near: list[Near]) -> dict[str, dict[str, float]]:
+        if not (self.space and near):
+            return {}
+        owners = dict(_owners(list({passage_id for row in near for passage_id in row[:2]})))
         closest: dict[str, dict[str, float]] = defaultdict(dict)
         for own, other, cosine in sorted(near, key=lambda row: row[2]):
-            if owners.get(other, owners[own]) != owners[own]:
+            # A passage may have been replaced meanwhile.
+            if own in owners and other in owners and owners[own] != owners[other]:
                 closest[owners[own]][owners[other]] = self.space.calibrated(cosine)
         return {
             mid: dict(nlargest(NEIGHBOURS, others.items(), key=lambda other: other[1]))
@@ -131,14 +127,33 @@ class _Search:
         }
 
 
-def _owners(condition: sql.AnyOf) -> dict[int, str]:
-    return dict(Passage.objects.filter(condition).values_list("id", "memory"))
+@sql.prepared
+def _shelves(organization_id: str) -> QuerySet[Shelf]:
+    return Shelf.objects.filter(organization_id=organization_id, owner_id="")
+
+
+@sql.prepared
+def _rules(organization_id: str) -> QuerySet[Memory, tuple[str]]:
+    rules = Memory.objects.filter(knowledge_type=IMMUTABLE_RULE, status=Status.APPROVED.value)
+    return rules.filter(organization=organization_id, domain__slug=GLOBAL).values_list("mid")
+
+
+@sql.prepared
+def _embedded(mids: list[str], space_id: int) -> QuerySet[Embedding, tuple[int, str]]:
+    of_these = Embedding.objects.filter(sql.AnyOf("passage__memory", mids), space=space_id)
+    return of_these.values_list("passage", "passage__memory")
+
+
+@sql.prepared
+def _owners(passage_ids: list[int]) -> QuerySet[Passage, tuple[int, str]]:
+    return Passage.objects.filter(sql.AnyOf("id", passage_ids)).values_list("id", "memory")
 
 
 def _vectors(space: Space, column: str, values: list[int]) -> Vectors:
     [(packed,)] = sql.run(_PACKED.format(column=column), [space.pk, values], binary=True)
     rows = np.frombuffer(packed, [("id", ">i4"), ("header", ">i4"), ("vector", ">f2", space.dimension)])
-    return Vectors(rows["id"].astype(np.int32), rows["vector"].astype(np.float32))
+    # In two steps, which NumPy does twice as fast as one.
+    return Vectors(rows["id"].astype(np.int32), rows["vector"].astype(np.float16).astype(np.float32))
 
 
 def _exact(space: Space, before: dict[int, int], others: Vectors) -> Iterator[Near]:
@@ -160,16 +175,22 @@ def _nearest(space: Space, before: dict[int, int], shelf_ids: list[int], *, inde
 
 def _by_keywords(memory: Memory, shelves: list[Shelf]) -> dict[str, float]:
     keywords = Keywords(f"{memory.title}\n{memory.live_content[:KEYWORD_CHARACTERS]}", shelves)
-    owners = _owners(sql.AnyOf("id", keywords.best(NEIGHBOURS + 1)))
-    return dict.fromkeys(sorted(set(owners.values()) - {memory.mid}), nan)
+    owners = {mid for _, mid in _owners(keywords.best(NEIGHBOURS + 1))}
+    return dict.fromkeys(sorted(owners - {memory.mid}), nan)
+
+
+@sql.prepared
+def _firsts(hashes: list[str]) -> QuerySet[Memory, tuple[str, str, str]]:
+    same = Memory.objects.filter(
+        sql.AnyOf("content_hash", hashes), scope=Sharing.SHARED.value, status=Status.APPROVED.value
+    )
+    firsts = same.order_by("domain", "content_hash", "created_at").distinct("domain", "content_hash")
+    return firsts.values_list("mid", "domain", "content_hash")
 
 
 def _originals(memories: Sequence[Memory]) -> Iterator[tuple[str, str]]:
     """Pairs each memory with the first of the same content in its domain, whatever their titles."""
-    hashes = sql.AnyOf("content_hash", [memory.content_hash for memory in memories])
-    same = Memory.objects.filter(hashes, scope=Sharing.SHARED, status=Status.APPROVED)
-    firsts = same.order_by("domain", "content_hash", "created_at").distinct("domain", "content_hash")
-    originals = {row[1:]: row[0] for row in firsts.values_list("mid", "domain", "content_hash")}
+    originals = {row[1:]: row[0] for row in _firsts([memory.content_hash for memory in memories])}
     for memory in memories:
         if (original := originals.get((memory.domain_id, memory.content_hash), memory.mid)) != memory.mid:
             yield memory.mid, original

@@ -17,6 +17,7 @@ BRIEF = 240
 _WORD = re.compile(URL.pattern + r"|[^\s!-/:-@\[-`{-~“”‘’—–…]+(?:(?:['’._/@]|-(?=[a-z-]{0,20}\d))\w+)*")
 _IDENTIFIER = re.compile(r"[\d_@]|\w\w\.\w")
 _VALUE_TERMS = frozenset(terms(VALUE_WORDS))
+_KNOWN = frozenset(MEANINGS)
 _MARKER = re.compile(r"\d{1,3}[.)]\s+")
 
 
@@ -40,8 +41,7 @@ class Claim:
     @cached_property
     def terms(self) -> frozenset[str]:
         """Far cheaper than `words`, and enough to tell which statements are worth a closer look."""
-        stems = frozenset(filter(str.isalpha, terms(self.text))) - _VALUE_TERMS
-        return frozenset([MEANINGS[stem][0] if stem in MEANINGS else stem for stem in stems])
+        return _terms(self.text)
 
     @cached_property
     def wording(self) -> str:
@@ -83,6 +83,9 @@ class Claim:
     def names(self) -> frozenset[str]:
         return frozenset(token.key for token in self.tokens if token.is_name)
 
+    def has_share(self, terms: frozenset[str], share: float) -> bool:
+        return len(self.terms & terms) >= share * len(self.terms)
+
     def before(self, offset: int) -> list[Token]:
         return [token for token in self.tokens if token.end <= offset]
 
@@ -99,6 +102,11 @@ class Claim:
             for meaning in _read(match[0], first):
                 yield Token(*meaning, *match.span())
             first = False
+
+
+def _terms(text: str) -> frozenset[str]:
+    stems = frozenset(filter(str.isalpha, terms(text))) - _VALUE_TERMS
+    return (stems - _KNOWN).union([MEANINGS[stem][0] for stem in stems & _KNOWN])
 
 
 @lru_cache(maxsize=20_000)
@@ -131,6 +139,11 @@ class Text:
     @cached_property
     def quotations(self) -> frozenset[str]:
         return quotations(self.content)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        """Those of all its claims, had without splitting it."""
+        return _terms(self.content)
 
     @cached_property
     def subject(self) -> Claim:

@@ -8,7 +8,7 @@ from governance.screening.conflicts import conflict
 from governance.screening.duplicates import paraphrases, repeats
 from governance.screening.entailment import Entailment
 from governance.screening.judgement import contradiction, means_the_same
-from governance.screening.pairs import Pair, align, overlap
+from governance.screening.pairs import Pair, align, may_align, overlap
 from governance.screening.subjects import differ_in_title
 from governance.screening.supersession import only_value_changed
 
@@ -46,8 +46,11 @@ def compare(a: Text, b: Text, cosine: float, entailment: Entailment | None = Non
         return _duplicate(a, b, "Both have the same text.")
     if cosine < LOWEST_COSINE:
         return None
+    # Only brief memories are compared by their meaning.
+    closeness = cosine - TITLE_LIFT * overlap(a.subject, b.subject) ** 2 if a.is_brief and b.is_brief else 0
+    if not (closeness >= (RELATED if entailment else SAME_TOPIC) or may_align(a, b)):
+        return None
     pairs = align(a, b)
-    closeness = cosine - TITLE_LIFT * overlap(a.subject, b.subject) ** 2
     for pair in pairs:
         # Where there is a model, it and not the cosine decides what is a rewording.
         if reason := conflict(pair, seems_close=closeness >= SAME_TOPIC and not entailment):

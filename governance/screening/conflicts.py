@@ -58,7 +58,7 @@ def _counts_the_same(pair: Pair) -> bool:
 
 def _other_polarity(pair: Pair) -> str | None:
     x, y = pair.x, pair.y
-    if pair.swaps or pair.has_own_name or pair.is_narrowed or not (x.words & y.words or x.values):
+    if not (x.words & y.words or x.values) or pair.swaps or pair.has_own_name or pair.is_narrowed:
         return None
     unshared = (pair.only_x | pair.only_y) - english.COUNTERPARTS.keys()
     if len(unshared) > (len(pair.shared) / 2 if pair.is_brief else 0):

@@ -1,6 +1,7 @@
 """Decide whether two memories, in which no statements conflict, say the same."""
 
 from collections.abc import Iterable
+from itertools import permutations
 
 from governance.screening.claims import Claim, Text
 from governance.screening.pairs import Pair
@@ -63,13 +64,17 @@ def may_paraphrase(whole: Pair, pairs: list[Pair]) -> bool:
 
 def paraphrases(whole: Pair, pairs: list[Pair], *, seems_close: bool) -> bool:
     a, b = whole.a, whole.b
-    if unmatched(a.values, b.values) or unmatched(b.values, a.values) or not may_paraphrase(whole, pairs):
-        return False
-    if any(pair.swaps or pair.is_narrowed for pair in pairs if pair.swaps is not None):
-        return False
     common = len(a.words & b.words)
-    if not common or _is_turned(whole.x, whole.y):
+    if not common or unmatched(a.values, b.values) or unmatched(b.values, a.values):
         return False
-    if max(len(absent(a.words, b.words)), len(absent(b.words, a.words))) <= common / 4:
-        return not whole.has_own_name
-    return seems_close and common >= COMMON_WORDS * max(len(a.words), len(b.words)) and whole.has_same_names
+    if all(len(absent(mine, theirs)) <= common / 4 for mine, theirs in permutations([a.words, b.words])):
+        is_alike = not whole.has_own_name
+    else:
+        has_enough = common >= COMMON_WORDS * max(len(a.words), len(b.words))
+        is_alike = seems_close and has_enough and whole.has_same_names
+    return (
+        is_alike
+        and may_paraphrase(whole, pairs)
+        and not any(pair.swaps or pair.is_narrowed for pair in pairs if pair.swaps is not None)
+        and not _is_turned(whole.x, whole.y)
+    )

@@ -14,6 +14,8 @@ from governance.screening.wording import Swap, absent, are_alternatives, swaps, 
 
 # In longer memories, two statements must share this much of their terms.
 OVERLAP = 0.4
+# In brief ones, a name can be most of a statement.
+IN_BRIEF = 0.25
 # A statement is looked up by its rarest terms, and meets only so many others through each.
 RAREST = 3
 CANDIDATES = 12
@@ -26,11 +28,27 @@ class Pair:
     def __init__(self, a: Text, b: Text, x: Claim, y: Claim) -> None:
         self.a, self.b, self.x, self.y = a, b, x, y
         self.is_brief = a.is_brief and b.is_brief
-        # The words of each that the other memory does not even imply.
-        self.only_x, self.only_y = absent(x.words, b.context(y)), absent(y.words, a.context(x))
-        self.shared = (x.words - self.only_x) | (y.words - self.only_y)
-        self.unshared = len(self.only_x) + len(self.only_y)
-        self.has_own_name = bool(self.only_x & x.names or self.only_y & y.names)
+
+    @cached_property
+    def only_x(self) -> set[str]:
+        """The words of `x` that the other memory does not even imply."""
+        return absent(self.x.words, self.b.context(self.y))
+
+    @cached_property
+    def only_y(self) -> set[str]:
+        return absent(self.y.words, self.a.context(self.x))
+
+    @cached_property
+    def shared(self) -> frozenset[str]:
+        return (self.x.words - self.only_x) | (self.y.words - self.only_y)
+
+    @property
+    def unshared(self) -> int:
+        return len(self.only_x) + len(self.only_y)
+
+    @property
+    def has_own_name(self) -> bool:
+        return bool(self.only_x & self.x.names or self.only_y & self.y.names)
 
     @cached_property
     def swaps(self) -> list[Swap] | None:
@@ -40,6 +58,8 @@ class Pair:
     def changes(self) -> list[tuple[Value, Value]]:
         """The values of one kind in which the statements differ."""
         x, y = self.x, self.y
+        if not (x.values and y.values):
+            return []
         if [token.key for token in x.tokens] == [token.key for token in y.tokens]:
             in_place = zip(x.values, y.values, strict=True)
             changed = [(mine, theirs) for mine, theirs in in_place if not mine.equals(theirs)]
@@ -112,6 +132,18 @@ def _keeps_values_apart(claim: Claim) -> bool:
     """False of a list such as "Monday and Friday", whose order says nothing."""
     roles = " ".join(token.role for token in claim.tokens if token.key not in ("and", "or"))
     return "value value" not in roles
+
+
+def may_align(a: Text, b: Text) -> bool:
+    """Whether a statement of one has enough of the other's terms to be worth reading. Most have not."""
+    if a.is_brief and b.is_brief:
+        sides = ((x, y.terms | y.subject.terms) for x, y in ((b, a), (a, b)))
+        return any(claim.has_share(terms, IN_BRIEF) for text, terms in sides for claim in text.claims)
+    # Only `b` is split. A statement without terms is in no pair, and matters only if it is repeated.
+    return any(
+        claim.has_share(a.terms, OVERLAP) if claim.terms else claim.wording in a.wordings
+        for claim in b.claims
+    )
 
 
 def align(a: Text, b: Text) -> list[Pair]:

@@ -47,11 +47,13 @@ def _letters(claim: Claim, tokens: list[Token]) -> str:
 def _has_other_owner(pair: Pair) -> bool:
     """Find another name in other words: "Kite owns billing", "Billing is owned by Heron"."""
     x, y = pair.x, pair.y
+    has_sole_role = bool(x.words & y.words & english.SOLE_ROLES)
+    if not (has_sole_role or (_closing_name(x) and _closing_name(y))):
+        return False
     # A statement's first word may be a name too.
     sides = (x, pair.only_x), (y, pair.only_y)
     if not all(own and own <= claim.names.union(claim.sequence[:1]) for claim, own in sides):
         return False
-    has_sole_role = bool(x.words & y.words & english.SOLE_ROLES)
     if _closing_name(x) >= pair.only_x and _closing_name(y) >= pair.only_y:
         return has_sole_role or (len(x.words & y.words) > 1 and ":" not in x.text)
     return has_sole_role and ("by" in x.keys) != ("by" in y.keys)
@@ -60,6 +62,8 @@ def _has_other_owner(pair: Pair) -> bool:
 def _closing_name(claim: Claim) -> set[str]:
     """Return the name in "The treasurer is Ana Silva" or "Treasurer: Ana Silva"."""
     name = list(takewhile(lambda token: token.is_name, reversed(claim.tokens)))
+    if not name:
+        return set()
     verb = claim.tokens[-len(name) - 1 :][0]
     is_the_answer = verb.key in english.COPULAS or claim.text.startswith(":", verb.end)
     return {token.key for token in name} if is_the_answer else set()

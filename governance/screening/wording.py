@@ -1,8 +1,9 @@
 """Compare the words and values of two statements, forgiving slips of the keyboard."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Set
-from functools import lru_cache
+from functools import lru_cache, partial
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -22,12 +23,14 @@ _LETTERS = re.compile(r"\w+")
 def absent(words: Set[str], others: Set[str]) -> set[str]:
     """Return the `words` that are not among `others`, even misspelt or negated by a prefix."""
     spare = others - words
-    denied = set[str]().union(*map(negated_by, spare))
+    own = set(words).difference(others, *map(negated_by, spare))
+    by_initial = defaultdict(list)
+    for other in spare:
+        by_initial[other[0]].append(other)
     return {
         word
-        for word in words - others - denied
-        if spare.isdisjoint(negated_by(word))
-        and not any(_misspells(word, o) for o in spare if o[0] == word[0])
+        for word in own
+        if spare.isdisjoint(negated_by(word)) and not any(map(partial(_misspells, word), by_initial[word[0]]))
     }
 
 

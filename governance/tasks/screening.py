@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from cerebro.errors import Unavailable
 from domains.actors import Actor
@@ -59,11 +59,12 @@ def _screen(entries: Sequence[Entry]) -> int:
     cases += detection.unplaced(memories.values())
     hollow = {case.sides[0].mid for case in cases if case.cause == Cause.HOLLOW}
     cases += detection.in_company([m for m in due if m.status == Status.APPROVED and m.mid not in hollow])
-    worker = Actor.worker(Organization.objects.get(pk=entries[0].organization_id))
-    try:
-        record_findings(worker, cases, changed=[mid for mid in versions if memories[mid].version > 1])
-    except Unavailable as frozen:
-        raise NotNow(frozen) from frozen
+    if (changed := [mid for mid in versions if memories[mid].version > 1]) or cases:
+        worker = Actor.worker(Organization.objects.get(pk=entries[0].organization_id))
+        try:
+            record_findings(worker, cases, changed)
+        except Unavailable as frozen:
+            raise NotNow(frozen) from frozen
     return len(entries)
 
 
@@ -86,9 +87,13 @@ def _embedded(entries: Sequence[Entry]) -> Sequence[Entry]:
     return ready if len(ready) == len(entries) or len(entries) < ENTRIES else []
 
 
+@sql.prepared
+def _passage_counts(mids: list[str]) -> QuerySet[Passage, tuple[str, int]]:
+    return Passage.objects.filter(sql.AnyOf("memory", mids)).values_list("memory").annotate(Count("id"))
+
+
 def _affordable(entries: Sequence[Entry]) -> Sequence[Entry]:
-    passages = Passage.objects.filter(sql.AnyOf("memory", [entry.subject for entry in entries]))
-    counts = dict(passages.values_list("memory").annotate(Count("id")))
+    counts = dict(_passage_counts([entry.subject for entry in entries if entry.operation]))
     total = 0
     for taken, entry in enumerate(entries, start=1):
         total += counts.pop(entry.subject, 0)

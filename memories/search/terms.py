@@ -30,6 +30,8 @@ _UNSPACED = (
 )
 _WORD = rf"(?:[^\W_{_UNSPACED}][{_MARKS}]*)+"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_WORD}(?:[-_./:@]{{1,2}}{_WORD})*(?:\+\+|#(?!\w))?)")
+# Most chunks are one word with some punctuation, and need none of the patterns below.
+_PLAIN_WORD = re.compile(r'[("*`\[_]*([A-Za-z][a-z]{0,40})[)"*`\]_.,;:!?]*')
 _JOINER = re.compile(r"[-_./:@+#]+")
 _IDENTIFIER = re.compile(r"[^\W\d]\d*[-.]\d|\d\.\d+\.\d|\w_\w|\w\w\.[a-z]{2}|/.+/")
 _NUMBER = re.compile(r"\d+")
@@ -109,6 +111,9 @@ def _is_name(chunk: str, previous: str) -> bool:
 
 def _analyse(chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Return the terms and the stop words in a run of characters without spaces."""
+    if plain := _PLAIN_WORD.fullmatch(chunk):
+        word = plain[1].lower()
+        return ((), (word,)) if word in STOP_WORDS else ((_stem(word),), ())
     found: list[str] = []
     for unspaced, token in _TOKEN.findall(_THOUSANDS.sub("", _CLITIC.sub("", _fold(chunk)))):
         found += [*unspaced, *map("".join, pairwise(unspaced))] if unspaced else _forms(token)

@@ -206,3 +206,9 @@ def test_any_text_can_be_screened(parts):
     if finding := compare(a, b, 0.9):
         assert finding.span_a[1] <= len(a.content)
         assert finding.span_b[1] <= len(b.content)
+
+
+def test_a_long_neighbour_that_echoes_no_statement_is_never_split():
+    old = Text("Depots", "The depot in Lyon ships pallets by rail on weekdays. " * 9)
+    assert compare(old, Text("Depots", "Visitors to a depot sign the register at reception."), 0.7) is None
+    assert "statements" not in vars(old)

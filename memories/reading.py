@@ -52,7 +52,7 @@ def by_mid(reach: Reach, mid: str) -> QuerySet[Memory]:
 
 @prepared
 def _rules(reach: Reach, domain_id: str) -> QuerySet[Memory]:
-    # The type is written into the statement, so that a prepared plan can use the index of rules.
+    # The type is written into the statement, so that one prepared plan knows how few rules there are.
     is_rule = Q(knowledge_type=RawSQL(str(IMMUTABLE_RULE), []))
     return described(access.current(reach)).filter(is_rule, domain=domain_id)
 

@@ -16,6 +16,7 @@ from cerebro.errors import Conflict
 from domains.models import Domain, Organization, Owned, User
 from ledger.fields import IdField, new_id
 from memories.facts import Fact, Retirement, facts
+from memories.kinds import DERIVED, Kind, is_of
 from memories.models.status import TRANSITIONS, Reason, Status
 from memories.models.subjects import Subject
 from memories.models.types import IMMUTABLE_RULE, WORK_ARC, KnowledgeType
@@ -121,7 +122,18 @@ class Memory(Owned):
             models.Index(fields=["domain", "created_at", "mid"], name="memory_latest_in_domain"),
             HashIndex(fields=["content_hash"], name="memory_copies"),
             GinIndex(fields=["tags"], name="memory_tags"),
-            models.Index(fields=["domain"], name="memory_rules", condition=Q(knowledge_type=IMMUTABLE_RULE)),
+            models.Index(fields=["knowledge_type", "domain"], name="memory_of_type"),
+            models.Index(fields=["organization", "occurred_at"], name="memory_occurred"),
+            # Under row-level security, one index on the kind's expression would not be used.
+            *(
+                models.Index(
+                    fields=["organization", "created_at"],
+                    name=f"memory_{kind.lower()}",
+                    condition=is_of(kind),
+                )
+                for kind in Kind.values
+                if kind not in DERIVED
+            ),
             models.Index(fields=["parent"], name="memory_children", condition=Q(parent__isnull=False)),
             models.Index(fields=["subject"], name="memory_about", condition=Q(subject__isnull=False)),
             models.Index(

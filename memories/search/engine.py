@@ -1,15 +1,16 @@
 """Ranks the memories that a caller may read. The index gives candidates; `access` has the last word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
 
 from domains.access import Reach
-from ledger.sql import AnyOf, prepared
+from ledger.sql import AnyOf, Checked, prepared
 from memories import access
 from memories.models import Memory, Passage, Sharing, Shelf
 from memories.reading import described
@@ -18,11 +19,15 @@ from memories.search.keywords import Keywords, Stock
 from memories.search.query import Query, embed_meanwhile
 from memories.search.quotations import Hit
 from memories.search.scoring import blend, is_related
-from memories.search.vectors import Candidate
+from memories.search.vectors import Candidate, Within
 
-# How many passages each side puts forward for every ten results. More by words does most for recall.
+# How many passages each side puts forward at a depth of one. More by words does most for recall.
 BY_MEANING, BY_WORDS = 20, 80
-# How many times that, if too few remain.
+# Those passages rank so many memories well, and twice as many well enough to pick from by a condition.
+RANKED_WELL = 10
+# To look up so many passages that meet a condition, and compare them all, costs about as much.
+AS_CHEAP = 500
+# The most that one round looks deeper than the last.
 DEEPER = 8
 
 
@@ -58,10 +63,9 @@ class Ranking:
 
 def rank(reach: Reach, query: Query, *, exhaustive: bool = False) -> Ranking:
     """The best matches, best first. `exhaustive` scores every passage, which is exact and slow."""
-    search = _Search(reach, query)
-    matches = None if exhaustive else search.among_the_best()
+    search = Search(reach, query)
     return Ranking(
-        search.keywords.weights, search.meaning is None, search.among_all() if matches is None else matches
+        search.keywords.weights, search.meaning is None, search.exact() if exhaustive else search.best()
     )
 
 
@@ -71,14 +75,12 @@ def _shelves(domain_ids: list[str], owner_ids: list[str]) -> QuerySet[Shelf, tup
     return shelves.values_list("id", "passage_count", "term_count")
 
 
+@prepared
 def _current(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
     return described(access.readable_by_key(reach)).filter(access.is_current(reach.now), AnyOf("mid", mids))
 
 
-_prepared_current = prepared(_current)
-
-
-class _Search:
+class Search:
     def __init__(self, reach: Reach, query: Query) -> None:
         self.reach, self.query = reach, query
         meaning = query.meaning or embed_meanwhile(query.text)
@@ -88,52 +90,78 @@ class _Search:
             [owner for scope, owner in owners.items() if query.scope in (None, scope)],
         )
         shelves = list(map(Stock._make, rows))
-        self.shelf_ids = [shelf.pk for shelf in shelves]
-        self.passage_count = sum(shelf.passage_count for shelf in shelves)
+        self.within = Within([shelf.pk for shelf in shelves], sum(shelf.passage_count for shelf in shelves))
         self.keywords = Keywords(query.text, shelves)
         self.meaning = meaning.result()
 
-    def among_the_best(self) -> list[Match] | None:
-        """Matches among the best passages of each side, or None if those leave the list short.
+    def best(self) -> list[Match]:
+        return self._filtered() if self.query.condition else self._among(self.within)
 
-        They can if they are mostly of one long memory, or of memories that the query's condition rules out.
-        """
-        tens = -(-self.query.limit // 10)
-        for times in (tens, tens * DEEPER):
-            by_meaning, by_words = BY_MEANING * times, BY_WORDS * times
-            found = self._candidates(by_meaning, self.keywords.best(by_words))
-            matches = self._matches(found)
-            related = sum(each.is_near and is_related(each.cosine, 0) for each in found)
-            if len(matches) == self.query.limit or (related < by_meaning and len(self.keywords) <= by_words):
+    def _among(self, within: Within) -> list[Match]:
+        """Looks deeper while the best passages are those of a few long memories."""
+        depth = ceil(self.query.limit / RANKED_WELL)
+        while True:
+            ranked, is_all = self._best_passages(within, depth)
+            matches = self._matches(ranked)
+            if is_all or len(matches) == self.query.limit:
                 return matches
-            if self.query.condition:
-                break
-        return None
+            depth *= DEEPER
 
-    def among_all(self) -> list[Match]:
-        allowed = access.current(self.reach).filter(self.query.condition)
-        passages = Passage.objects.filter(AnyOf("shelf", self.shelf_ids), memory__in=allowed)
-        return self._matches(self._candidates(0, list(passages.values_list("pk", flat=True))))
+    def _filtered(self) -> list[Match]:
+        """Picks from the best of all if the condition lets many by, or else searches only those few."""
+        limit = self.query.limit
+        depth = ceil(limit / RANKED_WELL)
+        while True:
+            ranked, is_all = self._best_passages(self.within, depth)
+            passing = self._passing(ranked)
+            trusted = islice(ranked, None if is_all else 2 * RANKED_WELL * depth)
+            picked = {mid: ranked[mid] for mid in trusted if mid in passing}
+            matches = self._matches(picked) if is_all or len(picked) >= limit else []
+            if is_all or len(matches) == limit:
+                return matches
+            needed = ceil(limit / RANKED_WELL * len(ranked) / len(passing)) if passing else DEEPER * depth
+            depth = min(max(needed, 2 * depth), DEEPER * depth)
+            few = self._passages_that_pass(depth * AS_CHEAP + 1)
+            if len(few) <= depth * AS_CHEAP:
+                return self._among(Within(self.within.shelf_ids, len(few), few))
 
-    def _candidates(self, depth: int, also: list[int]) -> list[Candidate]:
-        return vectors.candidates(
-            self.reach.organization_id, self.meaning, self.shelf_ids, self.passage_count, depth, also
-        )
+    def exact(self) -> list[Match]:
+        every = self._passages_that_pass(None)
+        return self._matches(self._by_memory(self._candidates(self.within, 0, every)))
 
-    def _matches(self, candidates: Sequence[Candidate]) -> list[Match]:
-        ranked = self._by_memory(candidates)
+    def _best_passages(self, within: Within, depth: int) -> tuple[dict[str, list[Scored]], bool]:
+        """Those that each side puts forward, by memory, and whether they are all that are related."""
+        by_meaning, by_words = BY_MEANING * depth, BY_WORDS * depth
+        worded = self.keywords.best(by_words, within.passage_ids)
+        found = self._candidates(within, by_meaning, worded)
+        related = sum(each.is_near and is_related(each.cosine, 0) for each in found)
+        return self._by_memory(found), related < by_meaning and len(worded) < by_words
+
+    def _candidates(self, within: Within, nearest: int, also: list[int]) -> list[Candidate]:
+        return vectors.candidates(self.reach.organization_id, self.meaning, within, nearest, also)
+
+    def _passing(self, mids: Collection[str]) -> set[str]:
+        passing = Memory.objects.filter(AnyOf("mid", list(mids)), Checked(self.query.condition))
+        return set(passing.values_list("mid", flat=True))
+
+    def _passages_that_pass(self, most: int | None) -> list[int]:
+        passing = Memory.objects.filter(self.query.condition, organization=self.reach.organization_id)
+        passages = Passage.objects.filter(AnyOf("shelf", self.within.shelf_ids), memory__in=passing)
+        return list(passages.values_list("pk", flat=True)[:most])
+
+    def _matches(self, ranked: dict[str, list[Scored]]) -> list[Match]:
         matches: list[Match] = []
-        wanted = self.query.limit
-        while len(matches) < self.query.limit and (some := dict(islice(ranked, wanted))):
-            memories = {memory.mid: memory for memory in self._allowed(list(some))}
-            matches += [Match(memories[mid], scored) for mid, scored in some.items() if mid in memories]
+        mids, wanted = iter(ranked), self.query.limit
+        while len(matches) < self.query.limit and (some := list(islice(mids, wanted))):
+            memories = {memory.mid: memory for memory in _current(self.reach, some)}
+            matches += [Match(memories[mid], ranked[mid]) for mid in some if mid in memories]
             wanted *= DEEPER
         return matches[: self.query.limit]
 
-    def _by_memory(self, candidates: Sequence[Candidate]) -> Iterator[tuple[str, list[Scored]]]:
+    def _by_memory(self, candidates: Sequence[Candidate]) -> dict[str, list[Scored]]:
         """Each memory with its related passages, best first."""
         if not candidates:
-            return iter(())
+            return {}
         ids, _, _, _, lifts, cosines, _ = zip(*candidates, strict=True)
         keyword, coverage = self.keywords.of(ids)
         scores = blend(np.array(cosines), keyword, self.keywords.weights) * lifts
@@ -144,11 +172,4 @@ class _Search:
             if is_related(each.cosine, share):
                 scored = Scored(each.start, each.stop, score, each.cosine, share)
                 grouped.setdefault(each.mid, []).append(scored)
-        return iter(grouped.items())
-
-    def _allowed(self, mids: list[str]) -> list[Memory]:
-        if self.query.condition:
-            found = list(_current(self.reach, mids).filter(self.query.condition))
-        else:
-            found = _prepared_current(self.reach, mids)
-        return found
+        return grouped

@@ -36,8 +36,12 @@ class Keywords:
     def __len__(self) -> int:
         return len(self._ids)
 
-    def best(self, depth: int) -> list[int]:
-        chosen = self._ids[np.argpartition(-self._scores, depth)[:depth]] if len(self) > depth else self._ids
+    def best(self, depth: int, among: Sequence[int] | None = None) -> list[int]:
+        ids, scores = self._ids, self._scores
+        if among is not None:
+            kept = np.isin(ids, among)
+            ids, scores = ids[kept], scores[kept]
+        chosen = ids[np.argpartition(-scores, depth)[:depth]] if len(ids) > depth else ids
         return list(chosen.tolist())
 
     def of(self, passage_ids: Sequence[int]) -> tuple[NDArray[np.floating], NDArray[np.floating]]:

@@ -21,6 +21,11 @@ _NEAREST = """
     WHERE space_id = {space} AND {shelf} = ANY(%(shelves)s::integer[])
     ORDER BY {vector} <#> %(vector)s::halfvec LIMIT {depth}
 """
+_NEAREST_AMONG = """
+    SELECT passage_id FROM memories_embedding
+    WHERE space_id = {space} AND passage_id = ANY(%(among)s::integer[])
+    ORDER BY vector <#> %(vector)s::halfvec LIMIT {depth}
+"""
 # Those of a replica's nearest passages that are on the shelves now.
 _STILL_THERE = """
     SELECT id FROM memories_passage
@@ -35,6 +40,14 @@ _CANDIDATES = """
     JOIN memories_passage ON id = ANY(every)
     LEFT JOIN memories_embedding ON passage_id = id AND space_id = {space}
 """
+
+
+class Within(NamedTuple):
+    """Where to look: on these shelves, and perhaps at only some of their passages."""
+
+    shelf_ids: list[int]
+    passage_count: int
+    passage_ids: list[int] | None = None
 
 
 class Candidate(NamedTuple):
@@ -61,15 +74,14 @@ class Meaning:
 
 
 def candidates(
-    organization_id: str,
-    meaning: Meaning | None,
-    shelf_ids: list[int],
-    passage_count: int,
-    depth: int,
-    also: list[int],
+    organization_id: str, meaning: Meaning | None, within: Within, depth: int, also: list[int]
 ) -> list[Candidate]:
-    """The `depth` passages on these shelves that are nearest in meaning, and those in `also`."""
-    params = {"shelves": sql.array(shelf_ids), "vector": meaning and meaning.vector, "also": sql.array(also)}
+    """The `depth` passages that are nearest in meaning, and those in `also`."""
+    params = {
+        "shelves": sql.array(within.shelf_ids),
+        "vector": meaning and meaning.vector,
+        "also": sql.array(also),
+    }
 
     space = meaning.space if meaning else Space(pk=0)  # Which holds no vectors.
 
@@ -83,8 +95,10 @@ def candidates(
     def is_full(found: list[Candidate]) -> bool:
         return sum(candidate.is_near for candidate in found) == depth
 
+    if within.passage_ids is not None:
+        return fetch(_NEAREST_AMONG.format(space=space.pk, depth=depth), among=sql.array(within.passage_ids))
     if meaning and depth:
-        indexed = uses_index(space, passage_count)
+        indexed = uses_index(space, within.passage_count)
         hinted = replicas.scan(organization_id, scan(indexed=indexed), params)
         if hinted and is_full(found := fetch(_STILL_THERE, hinted=sql.array(hinted))):
             return found

@@ -100,7 +100,13 @@ class _Compiled:
         self.model = queryset.model if queryset._iterable_class is ModelIterable else None
         self.compiler: Any = queryset.query.get_compiler(queryset.db)
         self.statement, self.params = self.compiler.as_sql()
-        self.converters = self.compiler.get_converters([column for column, *_ in self.compiler.select])
+        converters = self.compiler.get_converters([column for column, *_ in self.compiler.select])
+        # Rows are fetched in binary, which psycopg reads in C, and in which it parses JSON by itself.
+        self.converters = {
+            at: (steps, column)
+            for at, (steps, column) in converters.items()
+            if not isinstance(column.output_field, models.JSONField)
+        }
         if self.model:
             self.own = self.compiler.klass_info["select_fields"]
             self.names = [self.compiler.select[index][0].target.attname for index in self.own]
@@ -109,7 +115,7 @@ class _Compiled:
 
     def fetch(self, arguments: SimpleNamespace) -> list[Any]:
         values = (p.read(arguments) if isinstance(p, _Argument) else p for p in self.params)
-        rows = run(self.statement, [array(v) if isinstance(v, list) else v for v in values])
+        rows = run(self.statement, [array(v) if isinstance(v, list) else v for v in values], binary=True)
         if self.converters:
             rows = list(self.compiler.apply_converters(rows, self.converters))
         return [self._instance(row) for row in rows] if self.model else rows

@@ -16,9 +16,10 @@ SCANNED_EXACTLY = 8000
 DECIMALS = 7
 
 # The space is written into the statement, or the planner could not choose that space's partial index.
+# The shelves are hidden from it, or it would plan the statement again for each list of them.
 _NEAREST = """
     SELECT passage_id FROM memories_embedding
-    WHERE space_id = {space} AND {shelf} = ANY(%(shelves)s::integer[])
+    WHERE space_id = {space} AND {shelf} = ANY((SELECT %(shelves)s::integer[])::integer[])
     ORDER BY {vector} <#> %(vector)s::halfvec LIMIT {depth}
 """
 _NEAREST_AMONG = """

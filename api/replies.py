@@ -134,7 +134,9 @@ class Init(TypedDict):
     arcs: Annotated[list[arc_replies.Named], Field(description="The top of your focus board.")]
 
 
-Degraded = Annotated[bool, Field(description="A model is unavailable, so matches may be missing.")]
+Degraded = Annotated[
+    bool, Field(description="Not all was searched by its meaning, so matches may be missing.")
+]
 
 
 class DigestLine(TypedDict):

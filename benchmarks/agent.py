@@ -116,6 +116,7 @@ def outcome(result: Json) -> str:
 def _sound(reply: Json) -> Json:
     if "error" in reply:
         raise Refused(reply)
-    if reply.get("degraded"):
+    # A search that finds nothing is degraded as well while a batch waits to be embedded.
+    if reply.get("degraded") and reply.get("found", True):
         raise SystemExit("Cerebro answered without its model, so the figures would not be its usual ones.")
     return reply

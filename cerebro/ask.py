@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(130)
     print(json.dumps(reply, indent=2) if options.json else _harmless(reply["answer"]))
     if reply["degraded"]:
-        print("Warning: a model is unavailable, so matches may be missing.", file=sys.stderr)
+        print("Warning: not all was searched by its meaning, so matches may be missing.", file=sys.stderr)
     sys.exit(0 if reply["found"] else 1)
 
 

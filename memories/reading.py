@@ -52,7 +52,7 @@ def by_mid(reach: Reach, mid: str) -> QuerySet[Memory]:
 
 @prepared
 def _rules(reach: Reach, domain_id: str) -> QuerySet[Memory]:
-    # The type is written into the statement, so that one prepared plan knows how few rules there are.
+    # The type is written into the statement, so that a prepared plan can use the index of rules.
     is_rule = Q(knowledge_type=RawSQL(str(IMMUTABLE_RULE), []))
     return described(access.current(reach)).filter(is_rule, domain=domain_id)
 
@@ -123,8 +123,8 @@ def corrections(reach: Reach, since: datetime) -> QuerySet[Any]:
     was_current = Exists(as_given.filter(access.is_current(OuterRef("given_at"))))
     withdrawn = ~access.is_current(reach.now) & was_current
     found: QuerySet[Any] = (
-        described(access.readable(reach))
-        .filter(changed | lapsed)
+        described(access.readable_by_key(reach))
+        .filter(changed | lapsed, organization=reach.organization_id)
         # These two spare a mere move, and what the caller never saw, the lookups below.
         .filter(Q(text_version__gt=1) | ~access.is_current(reach.now), Checked(Exists(given)))
         .annotate(given_version=Subquery(last.values("version")))

@@ -9,8 +9,6 @@ from domains.access import Reach
 from memories import reading
 from memories.search import answers
 
-NOTHING = "Nothing is stored on this."
-
 
 class Search(Options):
     query: Question = Field(description="A question, in plain words.")
@@ -24,7 +22,8 @@ def search(reach: Reach, asked: Search) -> replies.Search:
         by_memory = groupby(citations, key=lambda citation: citation["mid"])
         return {
             "found": bool(citations),
-            "answer": "\n\n".join(_attributed(show, list(group)) for _, group in by_memory) or NOTHING,
+            "answer": "\n\n".join(_attributed(show, list(group)) for _, group in by_memory)
+            or answer.without_quotations,
             "citations": citations,
             "ranking": [memory.mid for memory in answer.ranked],
             "global_rules": show.whole(rules),

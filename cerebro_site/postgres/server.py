@@ -73,6 +73,8 @@ def _configuration() -> dict[str, object]:
         "jit": "off",
         "shared_buffers": f"{min(megabytes // 8, 1024)}MB",
         "maintenance_work_mem": f"{min(megabytes // 16, 512)}MB",
+        # Reads back what was in memory at the last stop, so that the first queries do not wait for the disk.
+        "shared_preload_libraries": "pg_prewarm",
         "max_wal_size": "4GB",
         "random_page_cost": 1.1,
         # A prepared plan lasts until its table is analyzed, and a batch can outgrow one in seconds.

@@ -7,19 +7,15 @@ import memories.kinds
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("domains", "0004_single_sign_on"),
+        ("domains", "0005_cache_of_json"),
         ("memories", "0006_organization_beside_vectors"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
-        migrations.RemoveIndex(
-            model_name="memory",
-            name="memory_rules",
-        ),
         migrations.AddIndex(
             model_name="memory",
-            index=models.Index(fields=["knowledge_type", "domain"], name="memory_of_type"),
+            index=models.Index(fields=["knowledge_type"], name="memory_of_type"),
         ),
         migrations.AddIndex(
             model_name="memory",

@@ -122,7 +122,8 @@ class Memory(Owned):
             models.Index(fields=["domain", "created_at", "mid"], name="memory_latest_in_domain"),
             HashIndex(fields=["content_hash"], name="memory_copies"),
             GinIndex(fields=["tags"], name="memory_tags"),
-            models.Index(fields=["knowledge_type", "domain"], name="memory_of_type"),
+            models.Index(fields=["domain"], name="memory_rules", condition=Q(knowledge_type=IMMUTABLE_RULE)),
+            models.Index(fields=["knowledge_type"], name="memory_of_type"),
             models.Index(fields=["organization", "occurred_at"], name="memory_occurred"),
             # Under row-level security, one index on the kind's expression would not be used.
             *(

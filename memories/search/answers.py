@@ -6,8 +6,11 @@ from django.conf import settings
 
 from domains.access import Reach
 from memories.models import Memory
-from memories.search import deep, engine, quotations
+from memories.search import deep, embedding, engine, quotations
 from memories.search.query import Query
+
+NOTHING = "Nothing is stored on this."
+INCOMPLETE = "Nothing was found, but not everything could be searched by its meaning. Ask again later."
 
 
 @dataclass(frozen=True)
@@ -28,17 +31,35 @@ class Answer:
     ranked: list[Memory]
     degraded: bool
 
+    @property
+    def without_quotations(self) -> str:
+        """What to say if there are none."""
+        return INCOMPLETE if self.degraded else NOTHING
+
 
 def answer(reach: Reach, query: Query, max_chars: int) -> Answer:
-    wanted = max(query.limit, deep.CANDIDATES) if settings.DEEP else query.limit
-    ranking = engine.rank(reach, replace(query, limit=wanted))
+    """It says that nothing is stored only once the latest saves have been searched by their meaning too."""
+    deeper = replace(query, limit=max(query.limit, deep.CANDIDATES)) if settings.DEEP else query
+    ranking = engine.rank(reach, deeper)
+    found = _quoting(ranking, query, max_chars)
+    if found.quotations or ranking.degraded:
+        return found
+    embedded = embedding.ahead_of_worker(reach.organization_id, ranking.shelf_ids)
+    if embedded is None:
+        return replace(found, degraded=True)
+    if embedded:
+        return _quoting(engine.rank(reach, replace(deeper, just_embedded=embedded)), query, max_chars)
+    return found
+
+
+def _quoting(ranking: engine.Ranking, query: Query, max_chars: int) -> Answer:
     hits = [(match.memory, match.hit) for match in ranking.matches]
     degraded = ranking.degraded
     if settings.DEEP:
         reranked = deep.rerank(query.text, hits)
         hits, degraded = reranked or hits, degraded or reranked is None
     hits = hits[: query.limit]
-    chosen = quotations.answer(ranking.weights, [hit for _, hit in hits], max_chars)
+    chosen = quotations.answer(query.text, ranking.weights, [hit for _, hit in hits], max_chars)
     ranked = [memory for memory, _ in hits]
     quoted = [
         Quoted(ranked[hit], *span)

@@ -1,14 +1,15 @@
-"""Gives passages their vectors: in the worker for each change, and in `reindex` for a whole space."""
+"""Gives passages their vectors: in the worker, in a search that cannot wait for it, and in `reindex`."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from ledger import sql
 from ledger.followers import Follower, NotNow
-from ledger.models import Entry
+from ledger.models import Cursor, Entry
 from memories.models import Embedding, Memory, Passage, Space
 from memories.search import spaces, vectors
 from memories.search.embedders import ModelUnavailable
@@ -16,6 +17,8 @@ from memories.search.passages import embedding_text
 
 # How many passages one transaction takes on, and how many are stored while the next are being embedded.
 AT_A_TIME, PER_INSERT = 256, 16
+# How many a request embeds, where the worker has not got to them. It is about a tenth of a second's work.
+IN_A_REQUEST = 12
 
 # A passage that has gone meanwhile gets no vector, and the lock keeps one from moving until this commits.
 _STORE = """
@@ -43,6 +46,33 @@ def embed(space: Space, passages: Sequence[Passage]) -> None:
     made = zip(todo, spaces.model_of(space).passages(list(todo.values())), strict=True)
     while some := dict(islice(made, PER_INSERT)):
         sql.run(_STORE, [space.pk, list(some), [vectors.literal(vector) for vector in some.values()]])
+
+
+@sql.prepared
+def _unread(organization_id: str) -> QuerySet[Entry, tuple[str]]:
+    cursor = Cursor.objects.filter(organization_id=organization_id, follower=FOLLOWER.name).values("seq")
+    unread = Entry.objects.filter(organization_id=organization_id, seq__gt=Coalesce(Subquery(cursor), 0))
+    return unread.exclude(operation="").order_by("seq").values_list("subject")[: AT_A_TIME + 1]
+
+
+def ahead_of_worker(organization_id: str, shelf_ids: list[int]) -> list[int] | None:
+    """Embed the passages on these shelves that wait for the worker. Gives their ids, or None if it cannot."""
+    mids = [mid for (mid,) in _unread(organization_id)]
+    if not mids:
+        return []
+    if len(mids) > AT_A_TIME:
+        return None
+    try:
+        space = spaces.active()
+        waiting = unembedded(space).filter(sql.AnyOf("memory", mids), sql.AnyOf("shelf", shelf_ids))
+        passages = list(waiting[: IN_A_REQUEST + 1])
+        if len(passages) > IN_A_REQUEST:
+            return None
+        if passages:
+            embed(space, passages)
+    except ModelUnavailable:
+        return None
+    return [passage.pk for passage in passages]
 
 
 def _follow(entries: Sequence[Entry]) -> int:

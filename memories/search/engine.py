@@ -1,7 +1,7 @@
 """Ranks the memories that a caller may read. The index gives candidates; `access` has the last word."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from math import ceil
 from typing import NamedTuple
@@ -58,15 +58,15 @@ class Ranking:
     weights: dict[str, float]
     # Whether only keywords were used, because the embedding model could not be had.
     degraded: bool
-    matches: list[Match] = field(default_factory=list)
+    shelf_ids: list[int]
+    matches: list[Match]
 
 
 def rank(reach: Reach, query: Query, *, exhaustive: bool = False) -> Ranking:
     """The best matches, best first. `exhaustive` scores every passage, which is exact and slow."""
     search = Search(reach, query)
-    return Ranking(
-        search.keywords.weights, search.meaning is None, search.exact() if exhaustive else search.best()
-    )
+    matches = search.exact() if exhaustive else search.best()
+    return Ranking(search.keywords.weights, search.meaning is None, search.within.shelf_ids, matches)
 
 
 @prepared
@@ -133,7 +133,8 @@ class Search:
         """Those that each side puts forward, by memory, and whether they are all that are related."""
         by_meaning, by_words = BY_MEANING * depth, BY_WORDS * depth
         worded = self.keywords.best(by_words, within.passage_ids)
-        found = self._candidates(within, by_meaning, worded)
+        also = [*worded, *self.query.just_embedded] if within.passage_ids is None else worded
+        found = self._candidates(within, by_meaning, also)
         related = sum(each.is_near and is_related(each.cosine, 0) for each in found)
         return self._by_memory(found), related < by_meaning and len(worded) < by_words
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -24,6 +25,8 @@ class Query:
     condition: Q = field(default_factory=Q)
     # From `embed_meanwhile`, if the caller had other work to do first.
     meaning: Future[Meaning | None] | None = None
+    # Passages whose vectors this transaction made, which no replica has yet.
+    just_embedded: Sequence[int] = ()
 
 
 def embed_meanwhile(text: str) -> Future[Meaning | None]:

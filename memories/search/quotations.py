@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memories.search import names
 from memories.search.context import Surroundings
-from memories.search.scoring import is_relevant
-from memories.search.terms import terms
+from memories.search.scoring import can_do_without, is_relevant
+from memories.search.terms import plainly_cased, terms
 
 MEMORIES_QUOTED = 3
 # A further memory is quoted only if it scores nearly as well as the first.
@@ -37,7 +38,7 @@ class Quotation(NamedTuple):
     end: int
 
 
-def answer(weights: dict[str, float], hits: Sequence[Hit], max_chars: int) -> list[Quotation]:
+def answer(query: str, weights: dict[str, float], hits: Sequence[Hit], max_chars: int) -> list[Quotation]:
     """Return quotations in the order of the hits, or none when nothing relevant is stored.
 
     They fit `max_chars`, unless the best statement and its conditions alone are longer: to cut those
@@ -47,8 +48,7 @@ def answer(weights: dict[str, float], hits: Sequence[Hit], max_chars: int) -> li
     for index, hit in enumerate(hits[:MEMORIES_QUOTED]):
         if quotations and hit.score < RUNNER_UP_SHARE * hits[quotations[0].hit].score:
             break
-        passage = terms(hit.title) + terms(hit.content[hit.start : hit.end])
-        if not is_relevant(hit.cosine, hit.coverage, weights, passage):
+        if not _answers(query, weights, hit):
             continue
         length = FURTHER_LENGTH if quotations and len(hit.content) > SHORT_MEMORY else FIRST_LENGTH
         spans = excerpt(weights, hit, min(length, max_chars))
@@ -56,6 +56,19 @@ def answer(weights: dict[str, float], hits: Sequence[Hit], max_chars: int) -> li
             quotations += [Quotation(index, *span) for span in spans]
             max_chars -= _length(spans)
     return quotations
+
+
+def _answers(query: str, weights: dict[str, float], hit: Hit) -> bool:
+    text = hit.content[hit.start : hit.end]
+    passage = terms(hit.title) + terms(text)
+    if not is_relevant(hit.cosine, hit.coverage, weights, passage):
+        return False
+    lacked = names.lacking(names.names_in(plainly_cased(query)) & weights.keys(), passage)
+    if not lacked:
+        return True
+    return can_do_without(lacked, hit.cosine, weights) and not names.are_swapped(
+        lacked, weights, passage, text
+    )
 
 
 def excerpt(weights: dict[str, float], hit: Hit, length: int) -> list[tuple[int, int]]:

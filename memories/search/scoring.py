@@ -23,6 +23,7 @@ RELEVANT = 0.29
 RELEVANT_WITHOUT_WORDS = 0.6
 PHRASE_CREDIT = 0.1
 COST_OF_RARE_WORDS = 0.004
+COST_OF_NAMES = 0.2
 ASSUMED_WITH_ALL_WORDS = 0.7
 # A passage with fewer terms has had little occasion to use the query's words.
 FULL_PASSAGE = 15
@@ -87,6 +88,11 @@ def is_relevant(cosine: float, coverage: float, weights: dict[str, float], passa
     at_stake = min(COST_OF_RARE_WORDS * rarity, RELEVANT_WITHOUT_WORDS - RELEVANT)
     lack = (1 - coverage) * min(len(passage) / FULL_PASSAGE, 1)
     return cosine + PHRASE_CREDIT * shares_phrase >= RELEVANT + at_stake * lack
+
+
+def can_do_without(names: set[str], cosine: float, weights: dict[str, float]) -> bool:
+    """Whether a passage is close enough in meaning to answer a query whose names it lacks."""
+    return cosine >= RELEVANT + COST_OF_NAMES * _share(names, weights)
 
 
 def _share(some: set[str], weights: dict[str, float]) -> float:

@@ -77,10 +77,14 @@ def terms(text: str) -> list[str]:
 
 def query_terms(text: str) -> list[str]:
     """Return the distinct terms of a query, in order."""
-    words = text.split()
-    capitals_mean_nothing = len(words) > 3 and not any(word[0].islower() for word in words)
-    text = text.lower() if capitals_mean_nothing else text
+    text = plainly_cased(text)
     return list(dict.fromkeys(terms(_PARTICLES.sub(" ", text)) or terms(text)))
+
+
+def plainly_cased(query: str) -> str:
+    """Capitals mean nothing where every word has one."""
+    words = query.split()
+    return query.lower() if len(words) > 3 and not any(word[0].islower() for word in words) else query
 
 
 def identifier_terms(query: Iterable[str]) -> set[str]:

@@ -1,5 +1,6 @@
 import pytest
 
+from memories.search import engine
 from tests.api.helpers import NO_SUCH_MID, cited, error, in_days, message
 from tests.cast import draft
 
@@ -91,11 +92,15 @@ def test_filters_hold_for_every_way_of_reading(world):
         assert set(world.writer.call("search", query="depot", **options)["ranking"]) == expected
 
 
-def test_a_filter_finds_a_weak_match_behind_many_strong_ones(world):
-    strong = [draft(f"Depot {number} is a depot.") for number in range(60)]
+@pytest.mark.parametrize("as_cheap", [500, 0], ids=["among the few", "by looking deeper"])
+def test_a_filter_finds_a_weak_match_behind_many_strong_ones(world, monkeypatch, as_cheap):
+    monkeypatch.setattr(engine, "BY_WORDS", 4)
+    monkeypatch.setattr(engine, "AS_CHEAP", as_cheap)
+    strong = [draft(f"Depot {number} is a depot.") for number in range(40)]
     world.writer.call("memories/batch", memories=strong)
     weak = world.writer.save("Lorries that come late wait in the yard behind the depot.", tags=["late"])
     assert world.reader.mids(query="depot", tags="late") == [weak]
+    assert len(world.reader.mids(query="depot")) == 10
 
 
 def test_default_limits_and_pages(world, time_machine):

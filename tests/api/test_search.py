@@ -1,5 +1,7 @@
 from memories.models import Dispute
+from memories.search.embedding import IN_A_REQUEST
 from tests.api.helpers import cited, error
+from tests.cast import draft
 
 
 def test_a_paraphrase_is_answered_with_an_exact_and_attributed_quotation(world):
@@ -39,6 +41,21 @@ def test_says_when_nothing_relevant_is_stored(world):
     world.settle()
     reply = world.reader.call("search", query="How do penguins survive the winter?")
     assert (reply["found"], reply["citations"], reply["answer"]) == (False, [], "Nothing is stored on this.")
+
+
+def test_a_save_is_found_by_its_meaning_before_the_worker_has_run(world):
+    mid = world.writer.save("Refunds above 500 euros need the approval of the finance team.")
+    assert cited(world.reader, "Who signs off on large reimbursements?") == {mid}
+
+
+def test_does_not_say_that_nothing_is_stored_while_much_waits_to_be_embedded(world):
+    saves = [draft(f"Depot {number} is in Lyon.", domain="south") for number in range(IN_A_REQUEST + 1)]
+    world.writer.call("memories/batch", memories=saves)
+    reply = world.writer.call("search", query="Which city has our warehouses?")
+    assert (reply["found"], reply["degraded"]) == (False, True)
+    assert "Nothing is stored" not in reply["answer"]
+    # What the reader may not read has no say.
+    assert world.reader.call("search", query="Which city has our warehouses?")["degraded"] is False
 
 
 def test_needs_a_query(world):

@@ -74,19 +74,34 @@ def test_a_sentence_longer_than_a_passage_is_quoted_whole_with_its_condition():
 
 
 def test_nothing_is_quoted_when_nothing_is_relevant():
-    assert answer(weights("refund"), [], 1000) == []
-    assert answer(weights("refund"), [hit("Lunch is at noon.", cosine=0.1)], 1000) == []
+    assert answer("refund", weights("refund"), [], 1000) == []
+    assert answer("refund", weights("refund"), [hit("Lunch is at noon.", cosine=0.1)], 1000) == []
 
 
 def test_further_memories_are_quoted_if_they_are_nearly_as_good_and_fit():
     hits = [hit("Refunds take 30 days.", score) for score in (0.8, 0.78, 0.5)]
-    assert answer(weights("refund"), hits, 1000) == [(0, 0, 21), (1, 0, 21)]
-    assert answer(weights("refund"), hits, 30) == [(0, 0, 21)]
+    assert answer("refund", weights("refund"), hits, 1000) == [(0, 0, 21), (1, 0, 21)]
+    assert answer("refund", weights("refund"), hits, 30) == [(0, 0, 21)]
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "cosine", "expected"),
+    [
+        ("When does the Porto depot open?", "The Lyon depot opens at six.", 0.8, False),
+        ("What does Team Falcon own?", "Team Kite owns billing.", 0.8, False),
+        ("Where does Brackenfold Mills take deliveries?", "Depots accept deliveries at six.", 0.37, False),
+        ("When does the Marsielle depot open?", "The Marseille depot opens at six.", 0.5, True),
+        ("Can I work from Portugal?", "Employees may work abroad.", 0.5, True),
+        ("When Does The Main Depot Open?", "The Lyon depot opens at six.", 0.5, True),
+    ],
+)
+def test_a_memory_about_someone_else_is_no_answer(query, text, cosine, expected):
+    assert bool(answer(query, weights(query), [hit(text, cosine=cosine)], 1000)) == expected
 
 
 def test_an_irrelevant_first_hit_hides_no_answer():
     hits = [hit("Lunch is at noon.", cosine=0.1), hit("Refunds take 30 days.", score=0.4)]
-    assert answer(weights("refund"), hits, 1000) == [(1, 0, 21)]
+    assert answer("refund", weights("refund"), hits, 1000) == [(1, 0, 21)]
 
 
 @seeded
@@ -94,7 +109,9 @@ def test_an_irrelevant_first_hit_hides_no_answer():
 def test_quotations_are_whole_statements_in_order(content, position, max_chars):
     passages = cut("", content)
     start, end, _ = passages[position % len(passages)]
-    found = answer(weights("refund days"), [Hit("", content, start, end, 0.9, 0.9, 1)], max_chars)
+    found = answer(
+        "refund days", weights("refund days"), [Hit("", content, start, end, 0.9, 0.9, 1)], max_chars
+    )
     statements = split(content)
     starts = {each.start for each in statements} | {len(content) - len(content.lstrip())}
     ends = {each.end for each in statements} | {len(content.rstrip())}

@@ -9,15 +9,15 @@ from drf_spectacular.utils import OpenApiParameter
 from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 from typing_extensions import TypedDict
 
 from api.alarm_replies import Carried, Shown
 from api.alarms_shapes import carried, shown
-from api.rest import Endpoint, json_body
-from api.schemas import schema_of
+from api.openapi import documented
+from api.pages import Page, first_page
+from api.rest import Endpoint
 from api.verbs.table import ALARM
-from api.views import documented, posting
+from api.views import posting
 from arcs.actions.alarms import acknowledge_alarm, raise_alarms, resolve_alarm
 from arcs.alarms import access
 from arcs.alarms.alertmanager import MOST_ALERTS, Notification
@@ -27,13 +27,7 @@ from domains.access import reach_of
 from domains.actors import Actor, acting
 from memories.payloads import Name, Payload
 
-PER_PAGE = 100
 STATUSES = {"active": ACTIVE, "resolved": ~ACTIVE, "all": Q()}
-
-
-class Page(TypedDict):
-    results: list[Shown]
-    next: str | None
 
 
 class Received(TypedDict):
@@ -59,7 +53,7 @@ class AlarmsView(Endpoint):
     @documented(
         "alarms",
         "The alarms that concern you, newest first",
-        Page,
+        Page[Shown],
         description="`GET alarms/stream/` sends each change to them as a server-sent event.",
         parameters=[
             DOMAIN,
@@ -69,8 +63,7 @@ class AlarmsView(Endpoint):
     )
     def get(self, request: Request) -> Response:
         filters = Filters.parse(self.query)
-        with acting(self.actor):
-            reach = reach_of(self.actor.with_roles())
+        with self.reach_with_roles() as reach:
             found = access.heard(reach).filter(STATUSES[filters.status])
             if filters.domain:
                 found = found.filter(domain=reach.place(filters.domain).id)
@@ -79,11 +72,8 @@ class AlarmsView(Endpoint):
                 found = found.filter(
                     Q(raised_at__lt=last.raised_at) | Q(raised_at=last.raised_at, pk__lt=last.pk)
                 )
-            alarms = list(found.order_by("-raised_at", "-pk")[: PER_PAGE + 1])
-            page = Page(results=[shown(reach, alarm) for alarm in alarms[:PER_PAGE]], next=None)
-        if len(alarms) > PER_PAGE:
-            page["next"] = replace_query_param(request.build_absolute_uri(), "after", alarms[-2].pk)
-        return Response(page)
+            page, following = first_page(request, found.order_by("-raised_at", "-pk"), lambda each: each.pk)
+            return Response(Page(results=[shown(reach, alarm) for alarm in page], next=following))
 
 
 class ActiveView(Endpoint):
@@ -96,14 +86,13 @@ class ActiveView(Endpoint):
 class AlarmView(Endpoint):
     @documented("one_alarm", "One alarm, active or resolved", Shown)
     def get(self, request: Request, alarm_id: str) -> Response:
-        with acting(self.actor):
-            reach = reach_of(self.actor.with_roles())
+        with self.reach_with_roles() as reach:
             return Response(shown(reach, access.fetch(reach, alarm_id)))
 
 
 def _answer_view(action: Callable[[Actor, str, Answer], Alarm], summary: str) -> Any:
     class AnswerView(Endpoint):
-        @documented(action.__name__, summary, Shown, request=json_body(schema_of(Answer)))
+        @documented(action.__name__, summary, Shown, takes=Answer)
         def post(self, request: Request, alarm_id: str) -> Response:
             actor = self.actor.with_roles()
             with acting(actor):
@@ -118,7 +107,7 @@ class AlertmanagerView(Endpoint):
         "alertmanager",
         "Raise an alarm for each firing alert in Alertmanager's webhook",
         Received,
-        request=json_body(schema_of(Notification)),
+        takes=Notification,
         parameters=[DOMAIN],
     )
     def post(self, request: Request) -> Response:

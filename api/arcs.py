@@ -5,24 +5,20 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
-from typing_extensions import TypedDict
 
 from api.arc_replies import Listed
+from api.openapi import documented
+from api.pages import Page
 from api.rest import Endpoint
 from api.verbs import arcs
 from api.verbs.table import ARCS
-from api.views import documented, posting
+from api.views import posting
 from arcs.models import ArcStatus, Region
 from domains.access import reach_of
 from domains.actors import acting
 
 DOMAIN = OpenApiParameter("domain", description="A slug or name.")
 NAME = OpenApiParameter("name", location=OpenApiParameter.PATH, description="Its cluster_id or mid.")
-
-
-class Page(TypedDict):
-    results: list[Listed]
-    next: str | None
 
 
 class ArcsView(Endpoint):
@@ -36,7 +32,7 @@ class ArcsView(Endpoint):
         OpenApiParameter("cursor", description="Set in `next`."),
     ]
 
-    @documented("list_arcs", "The arcs that you may read, latest first", Page, parameters=parameters)
+    @documented("list_arcs", "The arcs that you may read, latest first", Page[Listed], parameters=parameters)
     def get(self, request: Request) -> Response:
         fixed = {"action": "list", "tags": request.query_params.getlist("tags")}
         asked = arcs.Arcs.parse({"limit": 50} | self.query | fixed)
@@ -60,7 +56,7 @@ class ReadView(OneArcView):
 
 
 class ResumeView(OneArcView):
-    @documented("resume_arc", "Pick an arc up again", arcs.Reply, parameters=[NAME, DOMAIN], request=None)
+    @documented("resume_arc", "Pick an arc up again", arcs.Reply, parameters=[NAME, DOMAIN])
     def post(self, request: Request, name: str) -> Response:
         return self.answer("resume", name)
 

@@ -1,42 +1,32 @@
 """Erasure, holds, retention and subjects over REST. Names travel in bodies, since proxies log addresses."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from django.db.models import QuerySet
 from django.urls import URLPattern, re_path
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
-from typing_extensions import TypedDict
 
 from api import privacy_shapes as shapes
-from api.rest import Endpoint, json_body
-from api.schemas import schema_of
-from api.views import documented
+from api.openapi import documented
+from api.pages import Page, first_page
+from api.rest import Endpoint
 from cerebro.errors import Invalid
-from domains.access import Reach, reach_of
-from domains.actors import acting
+from domains.access import Reach
 from governance.actions import consents, erasure, holds, retention
 from governance.privacy import access, dossier
 from memories.actions import subjects
 from memories.payloads import Payload
 
-PER_PAGE = 100
-T = TypeVar("T")
 Handler = Callable[..., Response]
-
-
-class Page(TypedDict, Generic[T]):
-    results: list[T]
-    next: str | None
 
 
 def _answering(answer: Callable[..., Any]) -> Handler:
     def handle(view: Endpoint, request: Request, **ids: str) -> Response:
-        with acting(view.actor):
-            return Response(answer(reach_of(view.actor.with_roles()), request, *ids.values()))
+        with view.reach_with_roles() as reach:
+            return Response(answer(reach, request, *ids.values()))
 
     return handle
 
@@ -46,11 +36,9 @@ def _list(name: str, shape: Any, rows: Callable[[Reach], QuerySet[Any]], show: C
         after = request.query_params.get("after", "")
         if request.query_params.keys() - {"after"} or not after.isprintable():
             raise Invalid("This list takes no filters. Follow `next` for more.")
-        found = list(rows(reach).filter(pk__gt=after).order_by("pk")[: PER_PAGE + 1])
-        page = found[:PER_PAGE]
-        following = None
-        if len(found) > len(page):
-            following = replace_query_param(request.build_absolute_uri(), "after", page[-1].pk)
+        page, following = first_page(
+            request, rows(reach).filter(pk__gt=after).order_by("pk"), lambda row: row.pk
+        )
         return {"results": [show(reach, row) for row in page], "next": following}
 
     after = OpenApiParameter("after", str, description="Set by `next`.")
@@ -66,7 +54,7 @@ def _get(name: str, summary: str, shape: type, answer: Callable[[Reach, str], An
 def _post(summary: str, payload: type[Payload], shape: type) -> Callable[[Callable[..., Any]], Handler]:
     def decorate(act: Callable[..., Any]) -> Handler:
         handler = _answering(lambda reach, request, *ids: act(reach, payload.parse(request.data), *ids))
-        return documented(act.__name__, summary, shape, request=json_body(schema_of(payload)))(handler)
+        return documented(act.__name__, summary, shape, takes=payload)(handler)
 
     return decorate
 

@@ -7,18 +7,16 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 from typing_extensions import TypedDict
 
+from api.openapi import REFUSED, documented
+from api.pages import PER_PAGE, Page, first_page
 from api.rest import Endpoint
-from api.views import REFUSED, documented
 from cerebro.errors import Invalid
 from domains.actors import acting
 from governance.actions import exports, signing
 from governance.proof import checkpoints, keys
 from ledger.notes import encode
-
-PER_PAGE = 100
 
 
 class Checkpoint(TypedDict):
@@ -27,21 +25,11 @@ class Checkpoint(TypedDict):
     note: str
 
 
-class Checkpoints(TypedDict):
-    results: list[Checkpoint]
-    next: str | None
-
-
 class Key(TypedDict):
     key: str
     since: str
     current: bool
     note: str
-
-
-class Keys(TypedDict):
-    results: list[Key]
-    next: None
 
 
 def _shown(signed: checkpoints.Signed) -> Checkpoint:
@@ -59,29 +47,27 @@ def _number(request: Request, name: str) -> int:
 class CheckpointsView(Endpoint):
     before = OpenApiParameter("before", int, description="Only checkpoints of a smaller size.")
 
-    @documented("checkpoints", "The signed checkpoints, newest first", Checkpoints, parameters=[before])
+    @documented("checkpoints", "The signed checkpoints, newest first", Page[Checkpoint], parameters=[before])
     def get(self, request: Request) -> Response:
         sizes = (
             range(_number(request, "before")) if "before" in request.query_params else checkpoints.ANY_SIZE
         )
         found = list(islice(checkpoints.Evidence(self.actor.organization_id).standing(sizes), PER_PAGE + 1))
-        page, following = list(map(_shown, found[:PER_PAGE])), None
-        if len(found) > PER_PAGE:
-            following = replace_query_param(request.build_absolute_uri(), "before", page[-1]["size"])
-        return Response(Checkpoints(results=page, next=following))
+        page, following = first_page(request, found, lambda signed: signed.checkpoint[1], "before")
+        return Response(Page(results=list(map(_shown, page)), next=following))
 
-    @documented("make_checkpoint", "Sign the ledger as it stands (needs a role)", Checkpoint, request=None)
+    @documented("make_checkpoint", "Sign the ledger as it stands (needs a role)", Checkpoint)
     def post(self, request: Request) -> Response:
         with acting(self.actor):
             return Response(_shown(signing.make_checkpoint(self.actor.with_roles())))
 
 
 class KeysView(Endpoint):
-    @documented("keys", "The organization's public keys, oldest first", Keys)
+    @documented("keys", "The organization's public keys, oldest first", Page[Key])
     def get(self, request: Request) -> Response:
         return self.listed()
 
-    @documented("rotate_key", "Hand over to a new key (administrators)", Keys, request=None)
+    @documented("rotate_key", "Hand over to a new key (administrators)", Page[Key])
     def post(self, request: Request) -> Response:
         with acting(self.actor):
             signing.rotate_key(self.actor.with_roles())
@@ -93,7 +79,7 @@ class KeysView(Endpoint):
             Key(key=str(each.key), since=each.since, current=each.key == current, note=each.data.decode())
             for each in keys.key_notes(self.actor.organization_id)
         ]
-        return Response(Keys(results=results, next=None))
+        return Response(Page(results=results, next=None))
 
 
 class InclusionView(Endpoint):

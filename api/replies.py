@@ -86,11 +86,6 @@ class Version(Memory):
     ledger_seq: int
 
 
-class History(TypedDict):
-    results: list[Version]
-    next: str | None
-
-
 class Domain(TypedDict):
     slug: str
     name: str

@@ -9,8 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from typing_extensions import TypedDict
 
+from api.openapi import REFUSED, documented
+from api.pages import Page
 from api.rest import Endpoint
-from api.views import REFUSED, documented
 from cerebro.errors import Invalid
 from domains.actors import acting
 from governance.actions.reports import make_report
@@ -28,13 +29,8 @@ class Offered(TypedDict):
     columns: list[str]
 
 
-class Offers(TypedDict):
-    results: list[Offered]
-    next: None
-
-
 class ReportsView(Endpoint):
-    @documented("reports", "The reports that you may make", Offers)
+    @documented("reports", "The reports that you may make", Page[Offered])
     def get(self, request: Request) -> Response:
         with acting(self.actor):
             reach = reporting_reach(self.actor)
@@ -49,7 +45,7 @@ class ReportsView(Endpoint):
             for report in REPORTS.values()
             if report.audience.includes(reach)
         ]
-        return Response(Offers(results=results, next=None))
+        return Response(Page(results=results, next=None))
 
 
 def _parameters() -> list[OpenApiParameter]:

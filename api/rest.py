@@ -1,10 +1,10 @@
 """How DRF speaks for Cerebro: bearer tokens, strict JSON, and refusals as the documented errors."""
 
 from codecs import BOM_UTF8
-from collections.abc import Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any
 
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from pydantic_core import from_json, to_json
 from rest_framework import exceptions
 from rest_framework.authentication import BaseAuthentication
@@ -17,7 +17,8 @@ from rest_framework.views import APIView
 
 from api import gate
 from cerebro.errors import Invalid
-from domains.actors import Actor
+from domains.access import Reach, reach_of
+from domains.actors import Actor, acting
 from ledger.events import Channel
 
 
@@ -25,14 +26,6 @@ class BearerToken(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, Actor]:
         actor = gate.admit(request.META.get("HTTP_AUTHORIZATION", ""), Channel.REST)
         return actor.user, actor
-
-
-class BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
-    target_class = BearerToken
-    name = "token"
-
-    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
-        return {"type": "http", "scheme": "bearer"}
 
 
 class JsonParser(BaseParser):
@@ -82,13 +75,15 @@ class Endpoint(APIView):
         """For a payload to parse. An empty value counts as left out."""
         return {key: value or None for key, value in self.request.query_params.items()}
 
+    @contextmanager
+    def reach_with_roles(self) -> Iterator[Reach]:
+        """The request's transaction, for an endpoint at which a person's roles count."""
+        with acting(self.actor):
+            yield reach_of(self.actor.with_roles())
+
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, exceptions.MethodNotAllowed):
             advice = Invalid(f"Use {self.allowed_methods[0]} here.", code="method_not_allowed")
             return Response(advice.body(), exc.status_code)
         refusal = gate.refusal_for(exc)
         return Response(refusal.body(), refusal.status, headers=refusal.headers)
-
-
-def json_body(schema: Mapping[str, Any]) -> dict[str, Any]:
-    return {JsonParser.media_type: dict(schema)}

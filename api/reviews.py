@@ -3,18 +3,18 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import Field, StrictInt
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 from typing_extensions import TypedDict
 
-from api.rest import Endpoint, json_body
-from api.schemas import schema_of
-from api.views import documented
+from api.openapi import documented
+from api.pages import Page, first_page
+from api.rest import Endpoint
 from cerebro.errors import Invalid
-from domains.access import Reach, reach_of
+from domains.access import Reach
 from domains.actors import acting
 from governance.actions import decisions
 from governance.models import Kind, Review
@@ -23,8 +23,6 @@ from governance.reviews.explanation import explain
 from ledger.access_log import log_access
 from memories.models import Memory
 from memories.payloads import STORABLE, Mid, MidOrBlank, Name, Payload, Why
-
-PER_PAGE = 100
 
 
 class Listed(TypedDict):
@@ -37,11 +35,6 @@ class Listed(TypedDict):
     decisions: list[str]
     assignee: str | None
     opened_at: datetime
-
-
-class Queue(TypedDict):
-    results: list[Listed]
-    next: str | None
 
 
 class Resolved(TypedDict):
@@ -72,25 +65,23 @@ class ReviewsView(Endpoint):
         OpenApiParameter("after", description="Set in `next`."),
     ]
 
-    @documented("reviews", "The open reviews that you may decide, oldest first", Queue, parameters=parameters)
+    @documented(
+        "reviews", "The open reviews that you may decide, oldest first", Page[Listed], parameters=parameters
+    )
     def get(self, request: Request) -> Response:
         decisions.require_person(self.actor)
         filters = Filters.parse(self.query)
-        with acting(self.actor):
-            reach = reach_of(self.actor.with_roles())
-            reviews = _matching(reach, filters)
-            page = access.with_sides(reach, reviews[:PER_PAGE])
+        with self.reach_with_roles() as reach:
+            reviews, following = first_page(request, _matching(reach, filters), lambda review: review.pk)
+            page = access.with_sides(reach, reviews)
             given = {(side.mid, side.version, False) for sides in page.values() for side in sides}
             log_access(reach.actor, "reviews", given)
             results = [_listed(reach, review, sides) for review, sides in page.items()]
-        following = None
-        if len(reviews) > PER_PAGE:
-            following = replace_query_param(request.build_absolute_uri(), "after", reviews[PER_PAGE - 1].pk)
-        return Response(Queue(results=results, next=following))
+        return Response(Page(results=results, next=following))
 
 
 class ResolveView(Endpoint):
-    @documented("resolve", "Decide a review", Resolved, request=json_body(schema_of(Decision)))
+    @documented("resolve", "Decide a review", Resolved, takes=Decision)
     def post(self, request: Request, review_id: str) -> Response:
         decisions.require_person(self.actor)
         decision = Decision.parse(request.data)
@@ -99,8 +90,7 @@ class ResolveView(Endpoint):
         return Response(Resolved(id=review.pk, decision=review.resolution, mids=review.mids))
 
 
-def _matching(reach: Reach, filters: Filters) -> list[Review]:
-    """One more than a page, if there are so many."""
+def _matching(reach: Reach, filters: Filters) -> QuerySet[Review]:
     reviews = access.waiting(reach).select_related("assignee")
     if filters.domain:
         reviews = reviews.filter(domain=reach.place(filters.domain).id)
@@ -110,7 +100,7 @@ def _matching(reach: Reach, filters: Filters) -> list[Review]:
         if not (last := access.decidable(reach).filter(pk=filters.after).first()):
             raise Invalid("You have no such review. Start again without `after`.", field="after")
         reviews = reviews.filter(access.after(last))
-    return list(reviews[: PER_PAGE + 1])
+    return reviews
 
 
 def _listed(reach: Reach, review: Review, sides: list[Memory]) -> Listed:

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from api import alarms, arcs, privacy, proof, reports, reviews, views
+from api import alarms, arcs, openapi, privacy, proof, reports, reviews, views
 from api.verbs.table import BATCH, MEMORY_VERBS
 
 # The last slash is optional, because a redirect would lose a POST's body.
@@ -21,7 +21,7 @@ urlpatterns = [
     *privacy.urlpatterns,
     *arcs.urlpatterns,
     *alarms.urlpatterns,
-    re_path(r"^schema/?$", views.openapi, name="schema"),
+    re_path(r"^schema/?$", openapi.document, name="schema"),
     re_path(r"^docs/?$", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),
     path("", views.UnknownView.as_view()),
     path("<path:rest>", views.UnknownView.as_view()),

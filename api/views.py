@@ -1,44 +1,25 @@
+"""The verbs over REST, the endpoints that go with them, and what answers when none does."""
+
 from collections.abc import Callable
-from functools import cache
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
-from django.views.decorators.http import require_safe
-from drf_spectacular.generators import SchemaGenerator
-from drf_spectacular.renderers import OpenApiJsonRenderer
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
 from api import replies
+from api.openapi import documented
+from api.pages import Page, first_page
 from api.presenter import presenting
-from api.rest import Endpoint, json_body
-from api.schemas import schema_of
+from api.rest import Endpoint
 from api.verbs.verb import Verb
 from cerebro.errors import Internal, Invalid, NotFound
-from domains.access import reach_of
 from domains.actors import acting
 from ledger.followers import backlog
 from ledger.models import Ledger
 from memories import access, reading
-
-Handler = TypeVar("Handler", bound=Callable[..., Response])
-
-VERSIONS_PER_PAGE = 100
-REFUSED = OpenApiResponse(schema_of(replies.Error), "Refused. The message says what to do next.")
-
-
-def documented(name: str, summary: str, reply: type, **more: Any) -> Callable[[Handler], Handler]:
-    success = OpenApiResponse(schema_of(reply), "Done.")
-    responses: dict[int | str, OpenApiResponse] = {
-        200: success,
-        "default": REFUSED,
-    }
-    if more.get("request") and success.response.get("properties", {}).keys() & {"duplicate", "created"}:
-        responses[201] = success
-    return extend_schema(operation_id=name, summary=summary, responses=responses, tags=["Cerebro"], **more)
 
 
 def posting(verb: Verb[Any, Any]) -> Callable[[Endpoint, Request], Response]:
@@ -49,7 +30,7 @@ def posting(verb: Verb[Any, Any]) -> Callable[[Endpoint, Request], Response]:
         verb.title,
         verb.output,
         description=verb.description,
-        request=json_body(schema_of(verb.payload)),
+        takes=verb.payload,
     )
     def post(self: Endpoint, request: Request) -> Response:
         reply = verb(self.actor, request.data)
@@ -76,17 +57,19 @@ class StatusView(Endpoint):
 class HistoryView(Endpoint):
     after = OpenApiParameter("after", int, description="Only versions later than this one.")
 
-    @documented("history", "Every version of a memory, oldest first", replies.History, parameters=[after])
+    @documented(
+        "history", "Every version of a memory, oldest first", Page[replies.Version], parameters=[after]
+    )
     def get(self, request: Request, mid: str) -> Response:
         after = request.query_params.get("after", "0")
         if not (after.isdecimal() and len(after) < 10):
             raise Invalid("after must be a version number. Follow `next` instead.", field="after")
-        with acting(self.actor):
-            reach = reach_of(self.actor.with_roles())
+        with self.reach_with_roles() as reach:
             access.fetch(reach, mid)
             later = reading.described(access.versions(reach)).filter(mid=mid, version__gt=int(after))
-            rows = list(later.select_related("history_user").order_by("version")[: VERSIONS_PER_PAGE + 1])
-            page = {row: reading.as_memory(row) for row in rows[:VERSIONS_PER_PAGE]}
+            ordered = later.select_related("history_user").order_by("version")
+            rows, following = first_page(request, ordered, lambda row: row.version)
+            page = {row: reading.as_memory(row) for row in rows}
             with presenting(reach, "history", page.values()) as show:
                 results = [
                     replies.Version(
@@ -100,22 +83,7 @@ class HistoryView(Endpoint):
                     )
                     for row, memory in page.items()
                 ]
-        following = None
-        if len(rows) > len(page):
-            following = replace_query_param(request.build_absolute_uri(), "after", results[-1]["version"])
-        return Response(replies.History(results=results, next=following))
-
-
-@cache
-def _openapi_document() -> bytes:
-    """Made once: it is slow to make, and anyone may ask for it."""
-    schema = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
-    return bytes(OpenApiJsonRenderer().render(schema, renderer_context={}))
-
-
-@require_safe
-def openapi(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(_openapi_document(), content_type="application/json")
+        return Response(Page(results=results, next=following))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

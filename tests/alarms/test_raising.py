@@ -174,7 +174,7 @@ def test_text_is_one_bounded_line_with_nothing_hidden(world):
 
 
 def test_a_storm_is_paged_and_cannot_crowd_out_the_gravest(world, monkeypatch):
-    monkeypatch.setattr("api.alarms.PER_PAGE", 15)
+    monkeypatch.setattr("api.pages.PER_PAGE", 15)
     raised = [sound(world.steward, f"Fault {n}", "alert" if n else "nuclear")["id"] for n in range(22)]
     assert [each["id"] for each in heard(world.reader)] == [raised[0], *raised[:2:-1]]
     first = world.reader.get("alarms").json()

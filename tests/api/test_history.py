@@ -33,7 +33,7 @@ def test_versions_from_before_a_move_need_the_domain_they_were_in(world):
 
 
 def test_is_paged_by_next(world, monkeypatch):
-    monkeypatch.setattr("api.views.VERSIONS_PER_PAGE", 2)
+    monkeypatch.setattr("api.pages.PER_PAGE", 2)
     mid = world.writer.save("The depot is in Lyon.")
     for number in range(3):
         world.writer.call("update", mid=mid, tags=[str(number)])

@@ -107,7 +107,7 @@ def test_who_sees_requests(world):
 
 
 def test_the_list_is_paged_in_the_same_few_queries(world, monkeypatch, django_assert_max_num_queries):
-    monkeypatch.setattr("api.privacy.PER_PAGE", 4)
+    monkeypatch.setattr("api.pages.PER_PAGE", 4)
     mid = world.writer.save("Depot is in Lyon")
     asked = {ask(world.steward, mids=[mid]) for _ in range(6)}
     client = world.compliance.rest

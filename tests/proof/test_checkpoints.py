@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError
 
-from api import proof
 from governance.proof import checkpoints, keys, tree
 from tests.cast import draft
 from tests.proof.helpers import doctor, export, rechain, run, tamper
@@ -78,7 +77,7 @@ def test_a_rewritten_ledger_is_never_signed(world, small_subtrees):
 
 
 def test_checkpoints_are_listed_newest_first_and_made_only_by_a_role(world, monkeypatch):
-    monkeypatch.setattr(proof, "PER_PAGE", 2)
+    monkeypatch.setattr("api.pages.PER_PAGE", 2)
     assert world.steward.refused("checkpoints") == (403, "forbidden")
     sizes = [save_many(world, 1) and world.auditor.call("checkpoints")["size"] for _ in range(3)]
     assert world.auditor.call("checkpoints")["size"] == sizes[-1]

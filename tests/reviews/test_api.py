@@ -25,7 +25,7 @@ def test_a_steward_lists_and_resolves_a_review(world):
 
 
 def test_filters_narrow_and_pages_miss_nothing(world, monkeypatch):
-    monkeypatch.setattr("api.reviews.PER_PAGE", 2)
+    monkeypatch.setattr("api.pages.PER_PAGE", 2)
     phantoms = [world.writer.save("TBD", title=f"Plan {number}") for number in range(3)]
     conflict(world, domain="south")
     world.settle()

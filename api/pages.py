@@ -1,0 +1,28 @@
+"""Lists over REST, a page at a time."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+from django.db.models import QuerySet
+from rest_framework.request import Request
+from rest_framework.utils.urls import replace_query_param
+from typing_extensions import TypedDict
+
+PER_PAGE = 100
+
+T = TypeVar("T")
+
+
+class Page(TypedDict, Generic[T]):
+    results: list[T]
+    next: str | None
+
+
+def first_page(
+    request: Request, rows: Sequence[T] | QuerySet[Any, T], position: Callable[[T], Any], key: str = "after"
+) -> tuple[list[T], str | None]:
+    """Its rows, and the address of the next page, which has the last row's position under `key`."""
+    found = list(rows[: PER_PAGE + 1])
+    if len(found) <= PER_PAGE:
+        return found, None
+    return found[:-1], replace_query_param(request.build_absolute_uri(), key, position(found[-2]))

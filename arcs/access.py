@@ -1,7 +1,7 @@
 """Which arcs and edges a caller may read: an arc as its memory, and an edge if they may read both ends."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -75,13 +75,12 @@ def find(reach: Reach, name: str, domain_id: str = "", *, elsewhere: bool = True
             moved = set(earlier.values_list("mid", flat=True))
             here = [arc for arc in found if arc.pk in moved]
         found = here or (found if elsewhere else [])
-    found = [arc for arc in found if arc.memory.standing(reach.now).status == Status.APPROVED] or found
-    if len(slugs := sorted({reach.places[arc.memory.domain_id].slug for arc in found})) > 1:
-        message = (
-            f"There are arcs with this cluster_id in {', '.join(slugs)}. Name the domain, or give a mid."
-        )
+    standing = [arc for arc in found if arc.memory.standing(reach.now).status == Status.APPROVED]
+    if len(standing) > 1:
+        which = ", ".join(f"{arc.pk} in {reach.places[arc.memory.domain_id].slug}" for arc in standing)
+        message = f"Several arcs have this cluster_id. Give the mid of one: {which}."
         raise Conflict(message, code="ambiguous", field="cluster_id")
-    return found[0] if found else None
+    return next(iter(standing or found), None)
 
 
 def namesakes(reach: Reach, cluster_id: str, domain_id: str) -> list[Arc]:
@@ -120,6 +119,13 @@ def ever_drawn(arc: Arc, kind: EdgeType, other: Arc) -> list[Edge]:
     """The rows of this edge, removed or not, whichever way round it is stored."""
     ways = ((arc.pk, kind), (other.pk, kind.mirror))
     return [edge for edge in _between(arc.pk, other.pk) if (edge.source_id, edge.type) in ways]
+
+
+def was_linked(arc: Arc, cluster_ids: Iterable[str]) -> bool:
+    """Whether it ever had an edge to an arc of such a name, readable or not."""
+    keys = [Arc.key_of(arc.organization_id, name) for name in cluster_ids]
+    outward, inward = Q(source=arc.pk, target__arc__key__in=keys), Q(target=arc.pk, source__arc__key__in=keys)
+    return Edge.objects.filter(outward | inward).exists()
 
 
 def links(reach: Reach, mids: Sequence[str]) -> dict[str, list[Link]]:

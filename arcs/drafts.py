@@ -15,6 +15,9 @@ from memories.payloads import FILLED, ONE_OR_MANY, STORABLE, Name, Payload, Time
 _CLUSTER_ID = re.compile(r"(\d{4}-\d\d-\d\d|\d{8})[-_]\w[\w-]*")
 # It names a file in a vault.
 _CLUSTER_ID_BYTES = 200
+# The key in `extra` for the edges that a vault's file names, but whose other end its importer does not have.
+UNLINKED = "unlinked"
+_UNLINKED_EDGE = re.compile(rf"({'|'.join(EdgeType.values)}): ([^\[\]|#/\n]+)")
 _TIMED = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*) [—–-] (.+)", re.S)
 
 
@@ -118,6 +121,13 @@ class Details(Payload):
         """The latest time that it names. A recorded arc names at least its start."""
         times = (self.started_at, self.ended_at, *(moment.at for moment in self.timeline))
         return max(at for at in times if at)
+
+
+def unlinked_edges(extra: dict[str, Any]) -> list[tuple[str, str]]:
+    """The type of each, and the name of its other end. Anyone may have written `extra`."""
+    noted = extra.get(UNLINKED)
+    found = (_UNLINKED_EDGE.fullmatch(str(each)) for each in noted) if isinstance(noted, list) else ()
+    return [(each[1], each[2]) for each in found if each]
 
 
 class EdgeDraft(Payload):

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from arcs.drafts import ArcDraft, Details, day_of
+from arcs.drafts import UNLINKED, ArcDraft, Details, day_of
 from arcs.models import ArcStatus, Region
 from cerebro.errors import Conflict, Invalid
 
@@ -70,7 +70,8 @@ def _check_change(before: Details, after: Details) -> None:
     kept = {name: getattr(after, name) == getattr(before, name) for name in ("title", "region", "started_at")}
     kept |= {n: getattr(after, n).startswith(getattr(before, n)) for n in ("ignition", "resolution", "notes")}
     kept |= {name: _keeps(getattr(after, name), getattr(before, name)) for name in _LISTS}
-    kept["extra"] = after.extra == after.extra | before.extra
+    # An unlinked edge leaves `extra` when it is drawn.
+    kept["extra"] = all(item in after.extra.items() for item in before.extra.items() if item[0] != UNLINKED)
     for name, is_kept in kept.items():
         if not is_kept:
             message = f"A pineal arc can only be added to, and this would rewrite its {name}."

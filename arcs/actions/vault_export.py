@@ -7,9 +7,10 @@ from itertools import islice
 from pathlib import Path
 
 from arcs import access, text
+from arcs.drafts import UNLINKED, unlinked_edges
 from arcs.models import Arc
 from arcs.vault import notes, reading
-from arcs.vault.merging import among_namesakes, merged
+from arcs.vault.merging import among_namesakes, is_unknown, merged
 from arcs.vault.reading import Note
 from cerebro.errors import Conflict, Refusal
 from domains.access import Reach
@@ -108,15 +109,21 @@ def _holds_nothing_new(reach: Reach, note: Note, arc: Arc) -> bool:
     details = text.details_of(arc.memory)
     said = merged(reach, arc, note.said, note.fingerprint)
     # An import can note things of its own in `extra`, and works out a missing start.
-    said["extra"] = details.extra | said.get("extra", {})
+    said["extra"] = details.extra | {k: v for k, v in said.get("extra", {}).items() if k != UNLINKED}
     said["started_at"] = said.get("started_at") or details.started_at
     return all(value == getattr(details, name) for name, value in said.items())
 
 
 def _has_new_edge(reach: Reach, note: Note, arc: Arc) -> bool:
-    for edge in note.edges if arc.memory.status == Status.APPROVED else ():
-        with suppress(Refusal):
-            if not access.ever_drawn(arc, edge.type, access.fetch(reach, edge.to, arc.memory.domain_id)):
+    if arc.memory.status != Status.APPROVED:
+        return False
+    domain_id, noted = arc.memory.domain_id, unlinked_edges(text.outline_of(arc.memory).extra)
+    for edge in (each for each in note.edges if (each.type, each.to) not in noted):
+        try:
+            if not access.ever_drawn(arc, edge.type, access.fetch(reach, edge.to, domain_id)):
+                return True
+        except Refusal:
+            if is_unknown(reach, edge.to, domain_id, arc):
                 return True
     return False
 

@@ -10,14 +10,14 @@ from typing import Any
 
 from django.db import transaction
 
-from arcs import access, heat
+from arcs import access, heat, text
 from arcs.actions.attention import restore_focus
 from arcs.actions.edges import draw_edges
 from arcs.actions.record import record_arc
-from arcs.drafts import ArcDraft, EdgeDraft, day_of
+from arcs.drafts import UNLINKED, ArcDraft, EdgeDraft, day_of, unlinked_edges
 from arcs.models import Arc, Focus
 from arcs.vault import notes, reading
-from arcs.vault.merging import REASON, among_namesakes, merged
+from arcs.vault.merging import REASON, among_namesakes, is_unknown, merged
 from arcs.vault.reading import Note
 from cerebro.errors import Invalid, NotFound, Refusal
 from domains.access import Reach, reach_of
@@ -28,9 +28,6 @@ from sources.actions.imports import actor_for, destination
 from sources.files import File
 from sources.reading.sections import Unreadable
 from sources.report import Report, Result
-
-# Where an arc keeps the edges that its file names, but whose other end its importer does not have.
-UNLINKED = "unlinked"
 
 
 def claimed(files: Sequence[File]) -> list[File]:
@@ -130,26 +127,27 @@ class _Importer:
             return self._tell(file.path, Result.WITHHELD if is_withdrawn else Result.FAILED, problem)
         if done.created and note.fingerprint:
             restore_focus(done.arc, Focus(note.focus) if note.focus in access.BOARD_SIZES else None)
-        self.mids[file.path], self.edges[file.path] = done.arc.pk, note.edges
+        self.mids[file.path] = done.arc.pk
         result = Result.ADDED if done.created else Result.CHANGED if done.entry else Result.UNCHANGED
         return self._tell(file.path, result, *(note.remarks if done.entry else ()))
 
     def _values(self, note: Note, arc: Arc | None, domain_id: str) -> dict[str, Any]:
         """An old file must not undo what its arc has gained since."""
-        if arc and note.is_as_exported:
-            return {}
         values = note.said
-        unlinked = [f"{e.type}: {e.to}" for e in note.edges if not self._is_known(e.to, domain_id)]
-        if unlinked and not note.fingerprint:
-            values["extra"] = values["extra"] | {UNLINKED: unlinked}
         if arc:
-            values = merged(self.reach, arc, values, note.fingerprint)
-        return values | {"replace": True}
-
-    def _is_known(self, name: str, domain_id: str) -> bool:
-        with suppress(Refusal):
-            return name in self.paths or bool(access.fetch(self.reach, name, domain_id))
-        return False
+            values = {} if note.is_as_exported else merged(self.reach, arc, values, note.fingerprint)
+        extra = dict(values.get("extra", text.outline_of(arc.memory).extra if arc else {}))
+        if noted := unlinked_edges(extra):
+            del extra[UNLINKED]
+        named = dict.fromkeys([*noted, *((edge.type.value, edge.to) for edge in note.edges)])
+        self.edges[note.path] = [EdgeDraft.parse({"type": kind, "to": name}) for kind, name in named]
+        if unlinked := [
+            f"{kind}: {name}"
+            for kind, name in named
+            if name not in self.paths and is_unknown(self.reach, name, domain_id, arc)
+        ]:
+            extra[UNLINKED] = unlinked
+        return values | {"extra": extra, "replace": True}
 
     def _heat(self, note: Note, arc: Arc | None) -> float | None:
         """A file gives a new arc its heat. From then on only an edit of an exported file can raise it."""
@@ -163,7 +161,7 @@ class _Importer:
 
     def link(self, file: File) -> None:
         """An edge is drawn once, so that an old file does not bring back one that was removed."""
-        for edge in self.edges.pop(file.path, ()):
+        for edge in self.edges.pop(file.path) if file.path in self.mids else ():
             try:
                 arc = access.fetch(self.reach, self.mids[file.path])
                 name = self.mids.get(self.paths.get(edge.to, ""), edge.to)

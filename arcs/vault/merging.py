@@ -1,6 +1,7 @@
 """What an edited file means for an arc that has changed too."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from arcs import access, text
@@ -8,6 +9,7 @@ from arcs.drafts import Details
 from arcs.models import Arc
 from arcs.vault import notes
 from arcs.vault.reading import Note
+from cerebro.errors import Conflict
 from domains.access import Reach
 from memories.access import versions_by_key
 
@@ -57,6 +59,14 @@ def merged(reach: Reach, arc: Arc, said: dict[str, Any], fingerprint: str) -> di
         for name, value in said.items()
         if value not in (getattr(base, name), getattr(imported, name))
     }
+
+
+def is_unknown(reach: Reach, name: str, domain_id: str, arc: Arc | None) -> bool:
+    """Whether an edge of `arc`'s file leads to no arc. One that was withdrawn or hidden since is known."""
+    with suppress(Conflict):
+        if not access.find(reach, name, domain_id):
+            return not (arc and access.was_linked(arc, {name, name.rpartition("--")[0]}))
+    return False
 
 
 def _both(theirs: Any, base: Any, imported: Any, ours: Any) -> Any:

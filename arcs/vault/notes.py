@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from arcs import heat, text
-from arcs.drafts import Details
+from arcs.drafts import Details, unlinked_edges
 from arcs.models import Arc, EdgeType, Focus, Region
 
 BOARD = "frontal-lobe"
@@ -71,7 +71,7 @@ def arc_note(
     details = text.details_of(arc.memory)
     said = details.model_dump(mode="json", exclude={*text.SECTIONS, "extra"}, exclude_none=True)
     linked: dict[str, list[str]] = {}
-    for kind, name in sorted(edges):
+    for kind, name in sorted({*edges, *unlinked_edges(details.extra)}):
         linked.setdefault(kind, []).append(f"[[{name}]]")
     beside = {"domain": domain, "heat": heat.heat_of(arc, now), "heat_on": now.astimezone(UTC).date()}
     properties = said | beside | ({"focus": focus} if focus else {}) | {"edges": linked}

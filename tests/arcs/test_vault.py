@@ -129,6 +129,26 @@ def test_plain_import_takes_typed_arcs_beside_documents(world, vault):
     assert "In all: 3 unchanged." in run(*arguments)[1]
 
 
+def test_an_edge_to_an_unknown_arc_survives_exports_until_it_can_be_drawn(world, vault, tmp_path):
+    writer = world.writer
+    record(writer, "idea", region="pineal")
+    export(writer, vault)
+    [file] = vault.rglob("2026-03-14-idea.md")
+    edit(file, "edges: {}", "edges: {parent: 2026-03-14-later}")
+    with pytest.raises(CommandError, match="Import the folder first"):
+        export(writer, vault)
+    assert "no such arc yet" in bring(writer, vault)
+
+    for folder in (vault, tmp_path / "fresh"):
+        assert "parent:: [[2026-03-14-later]]" in export(writer, folder)[str(file.relative_to(vault))]
+    assert "In all: 1 unchanged." in bring(writer, vault)
+    record(writer, "later")
+    bring(writer, tmp_path / "fresh")
+    assert edges_of(writer, "idea") == {("parent", "later")}
+    assert read(writer, "idea")["arc"]["extra"] == {}
+    assert "unlinked" not in export(writer, vault)[str(file.relative_to(vault))]
+
+
 def test_a_broken_file_fails_alone(world, vault, capsys):
     vault.mkdir()
     broken = {"a": "ignition: a: b", "b": "heat: hot", "c": "x: &a [1]\ny: *a", "d": "edges: {boss: x}"}

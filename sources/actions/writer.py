@@ -172,7 +172,7 @@ class Writer:
             memory = outcome.memory
             self._tell(found, Result.WAITING if memory.status == Status.PENDING else result)
             if found.piece:
-                inherit_retirements(actor, Memory.objects.get(mid=found.piece.memory_id), memory)
+                inherit_retirements(actor, [found.piece.memory_id, draft.supersedes], memory)
             older = self.predecessors.get(found.path)
             if older and older.piece and older.piece.memory_id == draft.supersedes:
                 self._note(older.piece, ended=True)

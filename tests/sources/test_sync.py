@@ -12,7 +12,7 @@ from cerebro.errors import Forbidden, Invalid
 from domains.actions.grants import give_grant
 from domains.actions.users import set_active
 from domains.models import Scope
-from memories.actions.decide import reject_memory, retire_memories
+from memories.actions.decide import approve_memory, reject_memory, retire_memories
 from memories.actions.statements import retire_statement
 from memories.facts import facts
 from sources import tasks
@@ -72,14 +72,21 @@ def test_what_a_reviewer_withdrew_does_not_come_back(synced, world, erased):
     assert synced.memories.count() == 4
 
 
-def test_a_statement_that_was_retired_alone_stays_retired(folder, world):
+@pytest.mark.parametrize("waits", [False, True])
+def test_a_statement_that_was_retired_alone_stays_retired(folder, world, waits):
     folder.write("Garage.md", "The garage opens at six. Visitors park on level two. Bikes go in the yard.")
     folder.sync()
     old = folder.current["Garage"]
     retire_statement(world.steward.actor, facts(old.mid, old.content)[1].id, "Wrong")
     folder.edit("Garage.md", "at six", "at seven")
-    assert folder.sync() == {"changed": 1}
+    if waits:
+        change_source(folder.owner.actor, folder.source.pk, category="policies")
+    assert folder.sync() == {"waiting for review" if waits else "changed": 1}
+    if waits:
+        waiting = folder.memories.get(status="PENDING")
+        approve_memory(world.steward.actor, waiting.mid, waiting.version, "Fine")
     new = world.reader.memory(folder.current["Garage"].mid)
+    assert "at seven" in new["content"]
     retired = [new["content"][span["start"] : span["end"]] for span in new["retired_spans"]]
     assert retired == ["Visitors park on level two."]
 

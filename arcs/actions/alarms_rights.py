@@ -4,7 +4,7 @@ from arcs.alarms.access import manages_rights
 from arcs.models.alarms import AlarmRight
 from cerebro.errors import Forbidden, NotFound
 from domains.access import Reach, reach_of
-from domains.actions.checks import locked, require_future
+from domains.actions.checks import locked, require_future, take_back
 from domains.actors import Actor
 from domains.models import User
 from ledger.events import Event
@@ -33,9 +33,7 @@ def revoke_alarm_right(actor: Actor, user: User, domain: str, *, reason: str = "
         right = _right_of(reach, user, domain, reason)
         if right._state.adding:
             raise NotFound(f"'{user}' was not given this right in '{domain}'.", field="user")
-        if right.revoked_at is None:
-            right.revoked_at = reach.now
-            unit.record(Event.ALARM_RIGHT_REVOKED, right, reason=reason)
+        take_back(unit, right, Event.ALARM_RIGHT_REVOKED, reason)
     return right
 
 

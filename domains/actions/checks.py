@@ -5,10 +5,14 @@ from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils import timezone
 
 from cerebro.errors import Invalid, NotFound
 from domains.access import Reach
 from domains.models import Organization, Owned
+from domains.models.revocable import Revocable
+from ledger.events import Event
+from ledger.unit import Unit
 
 Row = TypeVar("Row", bound=Owned)
 
@@ -37,3 +41,10 @@ def validate(row: models.Model, field_prefix: str = "") -> None:
 def require_future(reach: Reach, expires_at: datetime | None) -> None:
     if expires_at and expires_at <= reach.now:
         raise Invalid("expires_at is in the past. Give a later time, or none.", field="expires_at")
+
+
+def take_back(unit: Unit, right: Revocable, event: Event, reason: str) -> None:
+    """End a locked right that the actor may end. Doing it again changes nothing."""
+    if right.revoked_at is None:
+        right.revoked_at = timezone.now()
+        unit.record(event, right, reason=reason)

@@ -5,7 +5,7 @@ from django.contrib.auth.models import Permission
 
 from cerebro.errors import Forbidden, NotFound
 from domains.access import Reach, reach_of
-from domains.actions.checks import locked, require_future
+from domains.actions.checks import locked, require_future, take_back
 from domains.actors import Actor
 from domains.models import Domain, Grant, Role, Scope, Team, TeamGrant, User
 from domains.models.revocable import live
@@ -61,9 +61,7 @@ def revoke_grant(actor: Actor, holder: User | Team, domain: str, *, reason: str 
                 "Access through a team ends by leaving the team, and every member reads 'global'.",
                 field="user",
             )
-        if grant.revoked_at is None:
-            grant.revoked_at = reach.now
-            unit.record(Event.GRANT_REVOKED, grant, reason=reason)
+        take_back(unit, grant, Event.GRANT_REVOKED, reason)
     return grant
 
 

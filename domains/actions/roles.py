@@ -2,7 +2,7 @@ from datetime import datetime
 
 from cerebro.errors import Forbidden, Invalid
 from domains.access import reach_of
-from domains.actions.checks import locked, require_future
+from domains.actions.checks import locked, require_future, take_back
 from domains.actors import Actor
 from domains.models import Domain, Role, RoleAssignment, User
 from ledger.events import Event
@@ -45,7 +45,5 @@ def revoke_role(actor: Actor, assignment: RoleAssignment, *, reason: str = "") -
         assignment = locked(reach, assignment)
         if assignment.user_id == actor.user_id and assignment.role == Role.ADMINISTRATOR:
             raise Forbidden("You cannot end your own administrator role. Ask another administrator.")
-        if assignment.revoked_at is None:
-            assignment.revoked_at = reach.now
-            unit.record(Event.ROLE_REVOKED, assignment, reason=reason)
+        take_back(unit, assignment, Event.ROLE_REVOKED, reason)
     return assignment

@@ -1,6 +1,6 @@
 from cerebro.errors import Conflict
 from domains.access import reach_of
-from domains.actions.checks import lock_organization, locked, validate
+from domains.actions.checks import lock_organization, locked, take_back, validate
 from domains.actors import Actor
 from domains.models import Membership, Team, User
 from ledger.events import Event
@@ -37,7 +37,5 @@ def leave_team(actor: Actor, membership: Membership, *, reason: str = "") -> Mem
         reach = reach_of(actor)
         reach.require_administrator()
         membership = locked(reach, membership)
-        if membership.revoked_at is None:
-            membership.revoked_at = reach.now
-            unit.record(Event.TEAM_LEFT, membership, reason=reason)
+        take_back(unit, membership, Event.TEAM_LEFT, reason)
     return membership

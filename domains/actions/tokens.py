@@ -3,7 +3,7 @@ from datetime import datetime
 
 from cerebro.errors import Forbidden, Invalid
 from domains.access import reach_of
-from domains.actions.checks import locked, require_future, validate
+from domains.actions.checks import locked, require_future, take_back, validate
 from domains.actors import Actor
 from domains.models import Token, User
 from ledger.events import Event
@@ -56,7 +56,5 @@ def revoke_token(actor: Actor, token: Token, *, reason: str = "") -> Token:
         token = locked(reach, token)
         if token.user_id != actor.user_id:
             reach.require_administrator()
-        if token.revoked_at is None:
-            token.revoked_at = reach.now
-            unit.record(Event.TOKEN_REVOKED, token, reason=reason)
+        take_back(unit, token, Event.TOKEN_REVOKED, reason)
     return token

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from domains.access import Reach, reach_of
 from domains.actors import Actor, acting
-from domains.models import Organization, User
+from domains.models import Grant, Organization, Role, RoleAssignment, Scope, TeamGrant, User
 from governance.models import Kind, Review
 from governance.models.reviews import OPEN
 from governance.reviews import access
@@ -57,6 +57,13 @@ def send_digests() -> None:
 
 def _people(organization: Organization) -> Iterator[Reach]:
     people = User.objects.filter(organization=organization, is_agent=False, is_active=True).exclude(email="")
+    # Working a reach out takes several queries, and few people govern anything.
+    stewarding = {"permission__codename": Scope.STEWARD}
+    people = people.filter(
+        Q(pk__in=Grant.objects.filter(**stewarding).values("user"))
+        | Q(pk__in=TeamGrant.objects.filter(**stewarding).values("group__memberships__user"))
+        | Q(pk__in=RoleAssignment.objects.filter(role=Role.COMPLIANCE).values("user"))
+    )
     reaches = (reach_of(Actor.signed_in(person)) for person in people.select_related("organization"))
     return (reach for reach in reaches if reach.governed_ids)
 

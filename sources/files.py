@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from cerebro.errors import Invalid
+from cerebro.errors import Invalid, NotFound
 from sources import reading
 from sources.reading.sections import Unreadable
 
@@ -38,9 +38,21 @@ def _require_small(size: int) -> None:
         raise Unreadable(f"It is larger than {LARGEST_FILE // MEBIBYTE} MiB. Split it.")
 
 
+def no_links(name: str, flags: int) -> int:
+    """An opener for `open`."""
+    return os.open(name, flags | os.O_NOFOLLOW)
+
+
+def resolved(path: Path) -> Path:
+    """A path that the operator named, which may itself be a link."""
+    if not path.exists():
+        raise NotFound(f"There is no file or folder {path}.")
+    return path.resolve()
+
+
 def _load(path: Path) -> bytes:
     try:
-        with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW)) as file:
+        with open(path, "rb", opener=no_links) as file:
             _require_small(os.fstat(file.fileno()).st_size)
             return file.read()
     except OSError as error:

@@ -16,7 +16,7 @@ from arcs.transcripts import candidates
 from arcs.transcripts.edges import edges_between
 from arcs.transcripts.folder import SUFFIXES, threads_in
 from arcs.transcripts.threads import Thread
-from cerebro.errors import Invalid, NotFound, Refusal, Unavailable
+from cerebro.errors import Invalid, Refusal, Unavailable
 from domains.access import Place, reach_of
 from domains.actors import Actor, acting
 from ledger.progress import Watch, unwatched
@@ -37,10 +37,8 @@ def extract_arcs(
         place = writable(reach_of(actor), domain)
         known = _known(actor, place)
     found = _transcripts(path)
-    threads, notes = threads_in(watch(found, "Reading", len(found)), known)
     report, mids = Report(), {}
-    for note in notes:
-        report.add(note.name, Result(note.result), note.text)
+    threads = threads_in(watch(found, "Reading", len(found)), known, report)
     for thread in watch(threads, "Saving", len(threads)):
         try:
             with acting(actor):
@@ -56,9 +54,7 @@ def extract_arcs(
 
 
 def _transcripts(path: Path) -> list[tuple[str, Path]]:
-    if not path.exists():
-        raise NotFound(f"There is no file or folder {path}.")
-    path = path.resolve()
+    path = files.resolved(path)
     found = files.paths_in(path) if path.is_dir() else [(path.name, path)]
     found = [(name, each) for name, each in found if each.suffix.lower() in SUFFIXES]
     if not found:

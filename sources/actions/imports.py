@@ -40,9 +40,7 @@ def origin_of(domain_id: str, place: str) -> str:
 
 
 def files_at(path: Path) -> list[files.File]:
-    if not path.exists():
-        raise NotFound(f"There is no file or folder {path}.")
-    path = path.resolve()
+    path = files.resolved(path)
     return files.in_folder(path) if path.is_dir() else [files.alone(path)]
 
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from uuid import NAMESPACE_OID, uuid5
 
 from arcs.transcripts.folder import threads_in
+from sources.report import Report
 
 MONDAY = datetime(2026, 3, 2, 9, tzinfo=UTC)
 
@@ -60,7 +61,7 @@ class Session:
 
 
 def threads(folder):
-    return threads_in([(path.name, path) for path in sorted(folder.rglob("*.jsonl"))], {})[0]
+    return threads_in([(path.name, path) for path in sorted(folder.rglob("*.jsonl"))], {}, Report())
 
 
 def interleaved(folder):

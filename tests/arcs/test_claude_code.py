@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from arcs.transcripts import candidates, claude_code, jsonl
 from arcs.transcripts.folder import threads_in
+from sources.report import Report
 from tests.arcs.sessions import Session, threads
 
 TASK = "Make the nightly backup job resumable."
@@ -110,15 +111,16 @@ def test_damage_is_reported_and_the_rest_is_read(tmp_path):
     )
     (tmp_path / "wide.jsonl").write_text('{"type": "user"}\n', encoding="utf-16")
 
-    found, notes = threads_in([(path.stem, path) for path in sorted(tmp_path.iterdir())], {})
+    found = threads_in([(path.stem, path) for path in sorted(tmp_path.iterdir())], {}, report := Report())
+    notes = list(report.lines())
 
     assert list(map(candidates.ignition, found)) == [TASK, "Rename the staging bucket"]
     assert [note[:2] for note in notes] == [
-        ("empty", "skipped"),
-        ("holed", "read in part"),
-        ("wide", "failed"),
+        ("empty", "1 skipped"),
+        ("holed", "1 read in part"),
+        ("wide", "1 failed"),
     ]
-    assert "2, the first at line 1" in notes[1].text
+    assert "2, the first at line 1" in notes[1].remarks[0]
 
 
 def test_memory_does_not_grow_with_a_transcript_or_a_line(tmp_path):

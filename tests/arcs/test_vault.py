@@ -231,6 +231,8 @@ def test_an_edit_is_made_once_and_keeps_what_a_transcript_has_added(world, vault
 def test_each_file_finds_its_own_of_two_arcs_with_one_cluster_id(world, vault):
     mids = [record(world.writer, "login", domain=slug, lessons=[slug]).arc.pk for slug in ("north", "south")]
     carry_out(world.steward, merge(world.steward, world.south, world.north))
+    grow = {"cluster_id": "2026-03-14-login", "domain": "north", "lessons": ["Which?"]}
+    assert world.writer.refused("arcs", **grow) == (409, "ambiguous")
     export(world.writer, vault)
     assert bring(world.writer, vault) == "In all: 2 unchanged.\n"
     edit(file := vault / "left/clusters/2026-03/2026-03-14-login--2.md", "- south", "")

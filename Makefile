@@ -15,7 +15,7 @@ demo: $(VENV)/installed
 	exec $(BIN)/cerebro up --demo $(ARGS)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 # Schemathesis, at length, against a server of its own. ARGS="--seed N" repeats a run.
 fuzz: $(VENV)/installed-dev

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from django.db import connection, connections
 from django.db.backends.signals import connection_created
@@ -9,7 +11,10 @@ from memories.search import spaces
 from tests.cast import World
 from tests.walls import RoleSwitch
 
-pytest_plugins = ["tests.database", "tests.browser"]
+pytest_plugins = ["tests.database", "tests.browser", "tests.scheduling"]
+
+# With Python's 700, the collector goes through all the imported modules every few tests.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

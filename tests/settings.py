@@ -25,6 +25,10 @@ for _name in ("CEREBRO_URL", "CEREBRO_TOKEN"):
 from cerebro_site.settings import *  # noqa: E402, F403
 from cerebro_site.settings import DATABASES  # noqa: E402
 
+# Neither is as in production, which tests/runtime runs. Each test client would list every static file.
+WHITENOISE_AUTOREFRESH = True
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
 DATABASES["default"]["TEST"] = {"NAME": f"test_cerebro_{_run}"}
 if _inherited:
     DATABASES["default"]["NAME"] = DATABASES["default"]["TEST"]["NAME"]

@@ -33,10 +33,12 @@ def restricted():
 
 
 def _in_a_service():
-    frame, modules = inspect.currentframe(), set()
-    while frame := frame.f_back:
-        modules.add(frame.f_globals.get("__name__", ""))
-    return COMMANDS not in modules and any(map(_is_service, modules))
+    frame, found = inspect.currentframe(), False
+    while (frame := frame.f_back) and (module := frame.f_globals.get("__name__", "")) != COMMANDS:
+        if module.startswith("_pytest."):
+            break
+        found = found or bool(_is_service(module))
+    return found and module != COMMANDS
 
 
 class RoleSwitch:

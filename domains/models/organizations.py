@@ -1,5 +1,5 @@
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.core.exceptions import ValidationError
@@ -11,8 +11,14 @@ from ledger.fields import IdField, new_id
 from ledger.history import Recorded
 
 
+@cache
+def time_zones() -> list[str]:
+    """Finding them opens every zone's file."""
+    return sorted(available_timezones())
+
+
 def validate_time_zone(name: str) -> None:
-    if name not in available_timezones():
+    if name not in time_zones():
         raise ValidationError("Give a time zone by its IANA name, such as Europe/Lisbon.")
 
 

@@ -1,5 +1,4 @@
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.http import HttpResponse
@@ -8,12 +7,13 @@ from domains.actions.organizations import change_organization
 from domains.admin.forms import reason_field
 from domains.admin.pages import ActionPage
 from domains.admin.registry import page
+from domains.models.organizations import time_zones
 
 
 class OrganizationForm(forms.Form):
     name = forms.CharField(max_length=200)
     time_zone = forms.ChoiceField(
-        choices=lambda: [(zone, zone) for zone in sorted(available_timezones())],
+        choices=lambda: [(zone, zone) for zone in time_zones()],
         help_text="Times are shown in this zone, and a time given without a zone is read in it.",
     )
     edit_window_days = forms.IntegerField(

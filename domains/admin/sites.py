@@ -1,8 +1,9 @@
 """The one admin site that is served. What other packages register with Django's default site never shows."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, cast
+from functools import cache, partial, wraps
+from itertools import starmap
+from typing import Any, NamedTuple, cast
 
 from django.conf import settings
 from django.contrib.auth.middleware import get_user
@@ -11,6 +12,7 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, include, path, re_path, resolve, reverse
+from django.utils.html import format_html
 from unfold.sites import UnfoldAdminSite
 
 from cerebro.errors import Invalid, NotFound, Refusal
@@ -79,27 +81,38 @@ class Site(UnfoldAdminSite):  # type: ignore[misc]
     def get_app_list(self, request: Any, app_label: str | None = None) -> list[Any]:
         return []
 
-    def get_sidebar_list(self, request: Any) -> list[dict[str, Any]]:
-        """The links of the navigation that this person may follow."""
+    def get_sidebar_list(self, request: Any) -> list[tuple[str, list[tuple[str, bool]]]]:
+        """The links of the navigation that this person may follow, and whether each leads to this page."""
         if not hasattr(request, "reach"):
             return []
-        sections: list[dict[str, Any]] = [
-            {"title": section, "items": [item for link in links if (item := _item(request, *link))]}
-            for section, links in settings.NAVIGATION.items()
+        sections = {
+            title: [link for link in starmap(_link, links) if link.page(request=request).allowed()]
+            for title, links in settings.NAVIGATION.items()
+        }
+        above = [
+            link.url for links in sections.values() for link in links if request.path.startswith(link.url)
         ]
-        items = [item for section in sections for item in section["items"]]
-        if above := [item for item in items if request.path.startswith(item["link"])]:
-            nearest = max(above, key=lambda item: len(item["link"]))
-            nearest["active"] = request.path == nearest["link"] or nearest["link"] != reverse("admin:index")
-        return sections
+        # The home page is above every other.
+        here = max(set(above) - {reverse("admin:index")}, key=len, default=request.path)
+        return [
+            (title, [(link.html, link.url == here) for link in links])
+            for title, links in sections.items()
+            if links
+        ]
 
 
-def _item(request: Any, title: str, icon: str, name: str) -> dict[str, Any] | None:
+class _Link(NamedTuple):
+    url: str
+    html: str
+    page: Callable[..., Any]
+
+
+@cache
+def _link(title: str, icon: str, name: str) -> _Link:
     url = reverse(f"admin:{name}")
     view: Any = resolve(url).func
-    if not view.view_class(request=request, **view.view_initkwargs).allowed():
-        return None
-    return {"title": title, "icon": icon, "link": url, "has_permission": True}
+    markup = '<a href="{}"><span class="material-symbols-outlined md-18" aria-hidden="true">{}</span>{}</a>'
+    return _Link(url, format_html(markup, url, icon, title), partial(view.view_class, **view.view_initkwargs))
 
 
 def _lacks_second_step(request: Any) -> bool:

@@ -27,6 +27,6 @@
   });
 
   document.addEventListener("DOMContentLoaded", () => {
-    document.querySelector(".sidebar a.active")?.scrollIntoView({ block: "nearest" });
+    document.querySelector(".sidebar .active")?.scrollIntoView({ block: "nearest" });
   });
 }

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 
 from cerebro_site.database import OPERATOR
+from ledger import sql
 from ledger.tenancy import SETTING
 
 # Whole while no organization is set, and walled as soon as one is.
@@ -65,7 +66,7 @@ _SAME = "nullif({} = (SELECT cerebro_organization()), false) IS NOT NULL"
 _PRESENT = """
     SELECT relname, relrowsecurity, relforcerowsecurity,
         array(SELECT polname::text FROM pg_policy WHERE polrelid = pg_class.oid AND polname ^@ 'cerebro_')
-    FROM pg_class WHERE relnamespace = current_schema::regnamespace AND relkind = 'r'
+    FROM pg_class WHERE relnamespace = quote_ident(current_schema)::regnamespace AND relkind = 'r'
 """
 
 
@@ -92,9 +93,9 @@ def _policies(model: type[Model]) -> dict[str, str]:
 
 
 def owner_makes_roles() -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT rolsuper OR rolcreaterole FROM pg_roles WHERE rolname = current_user")
-        return bool(cursor.fetchone()[0])
+    return bool(
+        sql.run("SELECT 1 FROM pg_roles WHERE rolname = current_user AND (rolsuper OR rolcreaterole)")
+    )
 
 
 @transaction.atomic

@@ -2,14 +2,16 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from django.core.management import call_command
-from django.db import DatabaseError, OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 
 from cerebro_site import database
 from cerebro_site.errors import SetupError
+from ledger import sql
 from ledger.locks import holding
 
 OLDEST_PGVECTOR = (0, 8)  # The first whose filtered index scans go on until they have enough rows.
@@ -41,7 +43,10 @@ def migrated() -> Iterator[None]:
 def migrating() -> Iterator[None]:
     with setup_lock():
         _require_pgvector()
-        yield
+        # All or nothing the first time: the rows that define the scopes are made after the last migration,
+        # and an interruption there would leave a database that looks finished.
+        with nullcontext() if MigrationRecorder(connection).has_table() else transaction.atomic():
+            yield
 
 
 def setup_lock() -> AbstractContextManager[bool]:
@@ -55,22 +60,20 @@ def _is_behind() -> bool:
 
 
 def _require_pgvector() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT coalesce(installed_version, default_version) FROM pg_available_extensions "
-            "WHERE name = 'vector'"
+    [(version,)] = sql.run(
+        "SELECT max(coalesce(installed_version, default_version)) FROM pg_available_extensions "
+        "WHERE name = 'vector'"
+    )
+    if not version or tuple(map(int, version.split(".")[:2])) < OLDEST_PGVECTOR:
+        found = f"pgvector {version}" if version else "no pgvector"
+        raise SetupError(
+            f"The database at DATABASE_URL has {found}, and Cerebro needs pgvector 0.8 or later. "
+            "Install it on that server, or unset DATABASE_URL to use the embedded database."
         )
-        row = cursor.fetchone()
-        if row is None or tuple(map(int, row[0].split(".")[:2])) < OLDEST_PGVECTOR:
-            found = f"pgvector {row[0]}" if row else "no pgvector"
-            raise SetupError(
-                f"The database at DATABASE_URL has {found}, and Cerebro needs pgvector 0.8 or later. "
-                "Install it on that server, or unset DATABASE_URL to use the embedded database."
-            )
-        try:
-            cursor.execute("CREATE EXTENSION IF NOT EXISTS vector")
-        except DatabaseError as error:
-            raise SetupError(
-                "The user in DATABASE_URL may not enable pgvector. "
-                "Have a superuser run `CREATE EXTENSION vector` in that database, then try again."
-            ) from error
+    try:
+        sql.run("CREATE EXTENSION IF NOT EXISTS vector")
+    except DatabaseError as error:
+        raise SetupError(
+            "The user in DATABASE_URL may not enable pgvector. "
+            "Have a superuser run `CREATE EXTENSION vector` in that database, then try again."
+        ) from error

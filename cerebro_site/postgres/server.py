@@ -48,6 +48,8 @@ def ensure_started() -> None:
             _create_cluster()
         process = None
         while (state := _ping()) != pq.Ping.OK:
+            if state == pq.Ping.NO_ATTEMPT:
+                raise SetupError("A variable such as PGSERVICE or PGSSLMODE has a wrong value. Unset it.")
             if process is None and state == pq.Ping.NO_RESPONSE:
                 process = _start()
                 # A dead server that is not waited for keeps its id, and the next one takes it for alive.
@@ -59,11 +61,12 @@ def ensure_started() -> None:
 
 
 def is_up() -> bool:
-    return _ping() != pq.Ping.NO_RESPONSE
+    return _ping() in (pq.Ping.OK, pq.Ping.REJECT)
 
 
 def _configuration() -> dict[str, object]:
     megabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
+    for_index_builds = min(megabytes // 16, 512)
     return {
         "listen_addresses": "",
         "port": PORT,
@@ -72,7 +75,9 @@ def _configuration() -> dict[str, object]:
         "timezone": "UTC",
         "jit": "off",
         "shared_buffers": f"{min(megabytes // 8, 1024)}MB",
-        "maintenance_work_mem": f"{min(megabytes // 16, 512)}MB",
+        "maintenance_work_mem": f"{for_index_builds}MB",
+        # A parallel build would ask /dev/shm for all of that, and a container's holds 64 MB.
+        "min_dynamic_shared_memory": f"{for_index_builds + 64}MB",
         # Reads back what was in memory at the last stop, so that the first queries do not wait for the disk.
         "shared_preload_libraries": "pg_prewarm",
         "max_wal_size": "4GB",
@@ -106,7 +111,10 @@ def _create_cluster() -> None:
     shutil.rmtree(draft, ignore_errors=True)
     locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
     _run("initdb", "--pgdata", draft, "--username", NAME, "--auth-local=trust", "--auth-host=reject", *locale)
-    _run("postgres", "--single", "-D", draft, "postgres", text=f"CREATE DATABASE {NAME}")
+    # Without that setting it would report success after an error.
+    _run(
+        "postgres", "--single", "--exit_on_error=on", "-D", draft, "postgres", text=f"CREATE DATABASE {NAME}"
+    )
     draft.rename(_cluster())
 
 

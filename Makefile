@@ -14,6 +14,8 @@ run: $(VENV)/installed
 demo: $(VENV)/installed
 	exec $(BIN)/cerebro up --demo $(ARGS)
 
+# The tests start many commands, and without its bytecode each would compile the product again.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(ARGS)
 

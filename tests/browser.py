@@ -14,16 +14,20 @@ from playwright.sync_api import sync_playwright
 
 # Chromium logs every reply that is no success, and a refused form is rightly one.
 REFUSED = "Failed to load resource: the server responded with a status of 4"
+# The first takes less than half the processor time, as it draws no window around each page.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+# Aborting requests through Playwright would switch off the cache, and each page would fetch its fonts again.
+KEEP_INSIDE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
 
 
 @pytest.fixture
 def chromium(monkeypatch):
     """One for each test: Playwright's event loop must not be left running under the tests that follow."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     # Django takes that loop for async code, and would refuse the test's own queries.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=[KEEP_INSIDE])
         yield browser
         browser.close()
         connections.close_all()  # Under the loop, the test had a connection of its own.
@@ -33,9 +37,9 @@ def chromium(monkeypatch):
 def browse(site_url, chromium):
     faults = []
 
-    def keep_inside(route):
-        faults.append(f"Asked another host for {route.request.url}")
-        route.abort()
+    def note_request(request):
+        if urlsplit(request.url).netloc not in ("", urlsplit(site_url).netloc):
+            faults.append(f"Asked another host for {request.url}")
 
     def note_error(page, message):
         refused_page = message.text.startswith(REFUSED) and "/static/" not in message.location["url"]
@@ -44,7 +48,7 @@ def browse(site_url, chromium):
 
     def open_page(member, path="/admin/", **options):
         context = chromium.new_context(base_url=site_url, viewport={"width": 1440, "height": 900}, **options)
-        context.route(lambda url: urlsplit(url).netloc != urlsplit(site_url).netloc, keep_inside)
+        context.on("request", note_request)
         context.set_default_timeout(15_000)
         if member:
             name = settings.SESSION_COOKIE_NAME

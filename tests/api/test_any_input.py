@@ -76,13 +76,15 @@ def count_for(verb):
 
 @pytest.mark.parametrize("verb", [*VERBS, BATCH], ids=lambda verb: verb.name)
 def test_over_rest(world, verb):
-    for body in list(bodies(world, verb, random.Random(1), count_for(verb))):
-        before = stored(world)
+    sent, before = list(bodies(world, verb, random.Random(1), count_for(verb))), stored(world)
+    for body in sent:
         response = world.writer.rest.post(f"/api/v1/{verb.name}/", body, "application/json")
         assert response.status_code in (200, 201, 400, 403, 404, 409), body
         if response.status_code >= 400:
             assert response.json()["error"].keys() >= {"code", "message", "field"}
             assert stored(world) == before, body
+        else:
+            before = stored(world)
     world.writer.call("load", limit=100)
     world.verify_chain()
 
@@ -90,8 +92,9 @@ def test_over_rest(world, verb):
 @pytest.mark.parametrize("verb", VERBS, ids=lambda verb: verb.name)
 def test_over_mcp(http, committed_world, verb, caplog):
     envelope = json.dumps(tool_call(verb.name, "ARGUMENTS")).encode()
-    for body in list(bodies(committed_world, verb, random.Random(2), count_for(verb) // 2)):
-        before = stored(committed_world)
+    sent = list(bodies(committed_world, verb, random.Random(2), count_for(verb) // 2))
+    before = stored(committed_world)
+    for body in sent:
         response = http.post("/mcp", content=envelope.replace(b'"ARGUMENTS"', body))
         reply = response.json()
         if response.status_code == 400:  # Not JSON at all, so the protocol itself refuses it.
@@ -100,6 +103,7 @@ def test_over_mcp(http, committed_world, verb, caplog):
             assert "result" in reply, (body, reply)
             assert json.loads(reply["result"]["content"][0]["text"])["error"]["code"] != "unavailable", body
         else:
+            before = stored(committed_world)
             continue
         assert stored(committed_world) == before, body
     assert [record for record in caplog.records if record.levelname == "ERROR"] == []

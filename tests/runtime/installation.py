@@ -10,11 +10,17 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import httpx2
 
+from cerebro_site.postgres.binaries import program
+from domains.bootstrap import DOMAIN
+
 MANAGE = str(Path(__file__).parents[2] / "manage.py")
+# One for all, since making one reads every trusted certificate. It keeps no connection open.
+HTTP = httpx2.Client(limits=httpx2.Limits(max_keepalive_connections=0))
 
 
 def free_port():
@@ -24,9 +30,10 @@ def free_port():
 
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
+    pause = 0.02
     while not (result := condition()):
         assert time.monotonic() < deadline, "Waited in vain."
-        time.sleep(0.1)
+        time.sleep(pause := min(pause * 1.5, 0.4))
     return result
 
 
@@ -42,6 +49,10 @@ def family_of(pid):
     for member in family:
         family += [child for child, (parent, _) in processes.items() if parent == member]
     return set(family)
+
+
+def wait_for_the_end_of(processes):
+    wait_until(lambda: not processes & living_processes().keys())
 
 
 @contextmanager
@@ -83,8 +94,14 @@ class Installation:
             timeout=600,
         )
 
-    def sql(self, statement, *arguments):
-        result = self.run("dbshell", "-XAtq", "-v", "ON_ERROR_STOP=1", *arguments, text=statement)
+    def psql(self, statements, *arguments):
+        """On its running embedded database. `dbshell` would start Django each time."""
+        place = ["--host", self.home / "database", "--username", "cerebro", "--dbname", "cerebro"]
+        command = [program("psql"), "-XAtq", "-v", "ON_ERROR_STOP=1", *place, *arguments]
+        return subprocess.run(command, input=statements, capture_output=True, text=True)
+
+    def sql(self, statements, *arguments):
+        result = self.psql(statements, *arguments)
         assert result.returncode == 0, result.stderr
         return result.stdout.strip()
 
@@ -104,6 +121,15 @@ class Installation:
             self.up.terminate()
             self.up.wait(60)
 
+    def end_with(self, number):
+        """Send `up` a signal, and give its exit status once nothing that it started is left."""
+        family = family_of(self.up.pid)
+        self.up.send_signal(number)
+        status = self.up.wait(60)
+        wait_for_the_end_of(family)
+        assert not self.database_is_running
+        return status
+
     def child(self, name):
         """The process id of the `web`, `worker` or `postgres` that `up` started."""
         for pid, (parent, command) in living_processes().items():
@@ -120,16 +146,17 @@ class Installation:
         printed = re.search(r"^\{$.*^\}$", self.first_output, re.MULTILINE | re.DOTALL)[0]
         return json.loads(printed)["mcpServers"]["cerebro"]
 
-    @property
+    @cached_property
     def token(self):
+        """The first agent's, unless a test sets another."""
         return self.mcp_configuration["headers"]["Authorization"].removeprefix("Bearer ")
 
     def request(self, path, payload=None):
-        response = httpx2.request(
+        response = HTTP.request(
             "GET" if payload is None else "POST",
             f"{self.url}/api/v1/{path}/",
             json=payload,
-            headers=self.mcp_configuration["headers"],
+            headers={"Authorization": f"Bearer {self.token}"},
             timeout=60,
         )
         assert response.is_success, response.text
@@ -137,16 +164,15 @@ class Installation:
 
     def answers(self):
         try:
-            return httpx2.get(
-                f"{self.url}/api/v1/status/", headers=self.mcp_configuration["headers"]
+            return HTTP.get(
+                f"{self.url}/api/v1/status/", headers={"Authorization": f"Bearer {self.token}"}
             ).is_success
         except httpx2.TransportError:
             return False
 
     def memory(self, title, content):
         """A payload that the first agent may save."""
-        domain = re.search(r"can write to the domain (\w+)", self.first_output)[1]
-        return {"title": title, "content": content, "domain": domain, "knowledge_type_id": "Decision"}
+        return {"title": title, "content": content, "domain": DOMAIN, "knowledge_type_id": "Decision"}
 
     def wait_for_worker(self):
         wait_until(lambda: self.request("status")["backlog"] == 0)

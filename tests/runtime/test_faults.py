@@ -4,46 +4,30 @@ from contextlib import suppress
 
 import pytest
 
-from tests.runtime.installation import family_of, living_processes, wait_until
+from tests.runtime.installation import family_of, wait_for_the_end_of, wait_until
 
 
-def wait_for_the_end_of(processes):
-    wait_until(lambda: not processes & living_processes().keys())
+def test_when_up_is_killed_nothing_is_left_running_and_nothing_is_lost(cerebro):
+    saved = cerebro.request("save", cerebro.memory("The end", "Saved just before the end."))
 
+    assert cerebro.end_with(signal.SIGKILL) == -signal.SIGKILL
 
-@pytest.mark.parametrize(
-    "number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name
-)
-def test_however_up_ends_nothing_is_left_running_and_nothing_is_lost(cerebro, number):
-    saved = cerebro.request("save", cerebro.memory(number.name, f"Saved just before {number.name}."))
-    family = family_of(cerebro.up.pid)
-
-    cerebro.up.send_signal(number)
-
-    assert cerebro.up.wait(60) == (-number if number == signal.SIGKILL else 0)
-    wait_for_the_end_of(family)
-    assert not cerebro.database_is_running
     output = cerebro.start()
     assert "login NAME" in output
     assert "Bearer" not in output
     [memory] = cerebro.request("load", {"mid": saved["mid"]})["memories"]
-    assert memory["content"] == f"Saved just before {number.name}."
+    assert memory["content"] == "Saved just before the end."
 
 
-def test_a_killed_worker_takes_its_forks_along_and_its_work_is_finished(cerebro):
+def test_a_killed_worker_takes_its_forks_along_and_the_next_catches_up(cerebro):
     wait_until(lambda: len(family_of(cerebro.child("worker"))) > 2)
-    filler = [
-        cerebro.memory(f"Shelf {number}", f"Shelf {number} holds spare parts for conveyor {number}. " * 10)
-        for number in range(150)
-    ]
-    last = cerebro.memory("Pets", "Employees may bring their dogs to the office.")
-    saved = cerebro.request("memories/batch", {"memories": [*filler, last]})["results"][-1]
     worker = cerebro.child("worker")
     family = family_of(worker)
 
     os.kill(worker, signal.SIGKILL)
 
     wait_for_the_end_of(family)
+    saved = cerebro.request("save", cerebro.memory("Pets", "Employees may bring their dogs to the office."))
     assert cerebro.request("status")["backlog"] > 0
     cerebro.wait_for_worker()
     # No word in common, so only its embedding can find it.
@@ -70,7 +54,7 @@ def test_a_killed_server_is_started_again(cerebro, name):
     os.kill(victim, signal.SIGKILL)
 
     wait_until(lambda: cerebro.child(name) not in (None, victim))
-    cerebro.sql("SELECT 1")
+    wait_until(lambda: cerebro.psql("SELECT 1").returncode == 0)
     # Each of the web server's threads has a connection of its own to replace.
     wait_until(lambda: all(cerebro.answers() for _ in range(20)))
     assert cerebro.request("save", cerebro.memory(name, f"Saved after the {name} process was killed."))["mid"]

@@ -3,7 +3,7 @@
 import httpx2
 
 from tests.runtime.installation import new_installation, wait_until
-from tests.runtime.test_outside_database import outside_database
+from tests.runtime.test_outside_database import assert_it_serves_as, outside_database
 
 PASSWORD = "tidal-otter-9"
 
@@ -16,6 +16,7 @@ def test_separate_data_folders_make_one_installation(cerebro, tmp_path):
         assert "Warning" not in front.start("web")
         assert "Put CEREBRO_EVIDENCE_FOLDER on storage that every machine shares" in back.start("worker")
         back.run("adduser", "ana", "--role", "compliance")
+        front.token = back.run("token", "ana").stdout.strip()
 
         # The link takes its address from what the other machine stored.
         link = back.run("login", "ana").stdout.split()[0]
@@ -30,6 +31,11 @@ def test_separate_data_folders_make_one_installation(cerebro, tmp_path):
         assert count(cerebro, "memories_space WHERE active") == 1
         facts = cerebro.sql("\\connect spread\nTABLE cerebro_site_fact")
         assert (tmp_path / "django.secret").read_text() not in facts
+
+        front.request(
+            "config", {"action": "create_domain", "domain_slug": "general", "domain_name": "General"}
+        )
+        assert_it_serves_as("spread_app", "spread", cerebro, front)
 
 
 def submit(browser, url, **fields):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import sys
 from contextlib import asynccontextmanager
 
@@ -55,18 +56,20 @@ def test_both_ways_give_the_same_instructions_tools_answers_and_errors(cerebro, 
     assert asyncio.run(observe(over_stdio)) == direct
 
 
-def test_the_bridge_outlasts_a_restart_of_the_server(cerebro):
+def test_the_bridge_and_the_memories_outlast_a_restart_of_the_server(cerebro):
+    mid = cerebro.request("save", cerebro.memory("Restart", "Saved just before a restart."))["mid"]
+
     async def converse():
         async with over_stdio(cerebro) as client:
-            await asyncio.to_thread(cerebro.stop)
+            assert await asyncio.to_thread(cerebro.end_with, signal.SIGTERM) == 0
             during = await client.call_tool("cerebro_init", {})
             await asyncio.to_thread(cerebro.start)
-            return during, await client.call_tool("cerebro_init", {})
+            return during, await client.call_tool("cerebro_load", {"mid": mid})
 
     during, after = asyncio.run(converse())
     assert during.is_error
     assert "cerebro up" in json.loads(during.content[0].text)["error"]["message"]
-    assert not after.is_error
+    assert after.structured_content["memories"][0]["content"] == "Saved just before a restart."
 
 
 @pytest.mark.parametrize(

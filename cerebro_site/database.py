@@ -83,4 +83,6 @@ def _outside_address() -> dict[str, Any]:
             "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
             "with special characters percent-encoded. Unset it to use the embedded database."
         )
-    return dict(address)
+    # Given as ?host=, these reach Django's connections but not `dbshell`, which would open another server.
+    options = address.get("OPTIONS", {})
+    return dict(address) | {key.upper(): options.pop(key) for key in ("host", "port") if key in options}

@@ -123,6 +123,10 @@ class Export:
     def notes(self, member: str) -> Iterator[bytes]:
         return (json.loads(line).encode() for line in self._lines(member))
 
+    def objects(self, member: str) -> Iterator[dict[str, Any]]:
+        """The lines of a file that an export need not have."""
+        return map(json.loads, self._lines(member) if member in self.manifest["files"] else ())
+
     def inspect(
         self, kept: Checkpoint | None = None, watch: Watch = unwatched
     ) -> tuple[Inspection, list[Finding], list[Finding]]:

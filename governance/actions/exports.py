@@ -15,7 +15,7 @@ from domains.access import Reach, reach_of
 from domains.actors import Actor
 from domains.models import Token
 from governance.models import Repair
-from governance.proof import access, checkpoints, keys
+from governance.proof import access, bookmarks, checkpoints, keys
 from governance.proof.records import Kind, chunks, entries_of, links, snapshot
 from ledger import archive
 from ledger.access_log import log_access
@@ -52,6 +52,8 @@ def write_export(actor: Actor, file: IO[bytes], watch: Watch = unwatched) -> int
                     if kind.model is Memory:
                         versions = watch(_logged(actor, versions), "Memories", count)
                     writer.add(f"{archive.RECORDS}{kind.name}.jsonl", map(archive.version_line, versions))
+            for name, lines in bookmarks.files(organization_id) if actor.is_operator else ():
+                writer.add(name, lines)
         writer.add(archive.CHECKPOINTS, map(archive.note_line, notes))
         writer.add(archive.BREAKS, map(archive.note_line, kept.breaks))
         manifest = {
@@ -115,6 +117,6 @@ def _withheld(version: Version) -> Version:
 
 
 def _logged(actor: Actor, versions: Iterable[Version]) -> Iterator[Version]:
-    for chunk in chunks(iter(versions)):
+    for chunk in chunks(versions):
         log_access(actor, "export", ((each.id, each.state["version"], True) for each in chunk if each.text))
         yield from chunk

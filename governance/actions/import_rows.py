@@ -13,7 +13,7 @@ from domains.actors import Actor
 from domains.models import Organization, Owned, User
 from governance.actions.import_derived import derive
 from governance.actions.replay import apply_journal
-from governance.proof import checkpoints, unpacking
+from governance.proof import bookmarks, checkpoints, unpacking
 from governance.proof.records import CHUNK, Kind, chunks, entries_of
 from ledger import sql
 from ledger.archive import Export
@@ -80,6 +80,7 @@ class Importer:
         for step in (self._add_versions, self._add_rows, self._require_own):
             for kind in present:
                 step(kind)
+        bookmarks.take_in(self.export)
         derive(self.organization_id, self.kinds, self.after, self.watch)
         operator = Actor.operator(Organization.objects.get(pk=self.organization_id))
         with unit_of_work(operator) as unit:

@@ -88,5 +88,5 @@ def rebuild(organization_id: str, domain_ids: Collection[str], watch: Watch) -> 
 def add(memories: QuerySet[Memory], watch: Watch) -> None:
     """Bring the index into line with these memories. Those of one domain go together, which is quicker."""
     ordered = memories.select_related("knowledge_type").order_by("domain", "created_at", "mid")
-    for chunk in chunks(iter(watch(ordered.iterator(CHUNK), "Indexing", memories.count()))):
+    for chunk in chunks(watch(ordered.iterator(CHUNK), "Indexing", memories.count())):
         index.sync(chunk)

@@ -117,7 +117,7 @@ class Writer:
         alike = access.readable_by_key(reach).filter(hashes, scope=Sharing.SHARED)
         withdrawn = set(_withdrawn(alike).values_list("mid", flat=True))
         twins: dict[tuple[str, str, str], list[Memory]] = {}
-        for twin in alike.annotate(is_piece=Exists(Piece.objects.filter(memory=OuterRef("mid")))):
+        for twin in alike:
             twins.setdefault((reach.places[twin.domain_id].slug, twin.title, twin.content_hash), []).append(
                 twin
             )
@@ -128,10 +128,7 @@ class Writer:
             own = (draft.supersedes, found.piece and found.piece.memory_id)
             others = [twin for twin in twins.get(text, ()) if twin.mid not in own]
             live = [twin for twin in others if twin.status != Status.INACTIVE]
-            if live and not found.piece and self._has_lost_its_piece(live[0]):
-                self._keep(found, live[0])
-                self._tell(found, Result.UNCHANGED)
-            elif live or text in self.texts or (others and found.is_over and not found.piece):
+            if live or text in self.texts or (others and found.is_over and not found.piece):
                 self._tell(found, Result.DUPLICATE)
                 self.outdated += [found.piece] if found.piece and not found.piece.ended else []
             elif any(twin.mid in withdrawn for twin in others):
@@ -140,15 +137,6 @@ class Writer:
                 fresh.append(save)
             self.texts.add(text)
         return fresh
-
-    def _has_lost_its_piece(self, memory: Memory) -> bool:
-        """An export carries memories, and no pieces."""
-        is_ours = (
-            f'"origin":"{self.job.origin}"' in memory.metadata and memory.author_id == self.job.actor.user_id
-        )
-        if is_lost := is_ours and not vars(memory)["is_piece"]:
-            vars(memory)["is_piece"] = True
-        return is_lost
 
     def _save(self, saves: list[Save]) -> None:
         actor, added = self.job.actor, []
@@ -179,21 +167,18 @@ class Writer:
                 if memory.status == Status.APPROVED:
                     older.piece.memory.become(Reason.SUPERSEDED)
                     self._tell(older, Result.SUPERSEDED)
-            added += self._keep(found, memory, later=True)
+            added += self._keep(found, memory)
         Piece.objects.bulk_create(added)
 
-    def _keep(self, found: Found, memory: Memory, *, later: bool = False) -> list[Piece]:
-        """Make this the section's memory. With `later`, a new piece is returned for the caller to insert."""
+    def _keep(self, found: Found, memory: Memory) -> list[Piece]:
+        """Make this the section's memory. A new piece is returned for the caller to insert."""
         before, piece = found.piece, found.now
         piece.organization_id, piece.memory = self.job.actor.organization_id, memory
         found.piece = piece
-        if before:
-            piece.pk = before.pk
-            piece.save(update_fields=_STATE)
-        elif later:
+        if not before:
             return [piece]
-        elif not self.job.dry_run:
-            piece.save()
+        piece.pk = before.pk
+        piece.save(update_fields=_STATE)
         return []
 
     def end_obsolete(self) -> None:

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError
 from django.db import transaction
 
+from arcs.text import details_of
 from cerebro_site.demo import story
 from domains.actions.grants import give_grant, revoke_grant
 from domains.actions.organizations import create_organization
@@ -22,8 +23,11 @@ from governance.proof import checkpoints
 from governance.proof.records import Kind
 from memories.actions.types import add_knowledge_type
 from memories.models import KnowledgeType, Memory
+from tests.arcs.sessions import Session
+from tests.arcs.test_extract import TASK, extract
 from tests.cast import World
 from tests.proof.helpers import doctor, export, members, run, tamper, zip_of
+from tests.sources.helpers import LEAVE, Folder
 
 
 @pytest.fixture
@@ -176,6 +180,28 @@ def test_an_old_export_brings_back_no_erased_text_or_revoked_access(elsewhere, b
     assert "Memories erased again: 1." in bring(zipped)
     assert not Memory.history.filter(mid=mid, content="Zintrovak").exists()
     assert world.reader.mids() == []
+    assert doctor(world)[0] == "READY"
+
+
+def test_erased_sections_and_arcs_stay_out_after_an_import(elsewhere, bring, settings, tmp_path):
+    settings.SOURCE_FOLDERS = [str(tmp_path)]
+    with elsewhere() as world:
+        folder = Folder(world, tmp_path / "docs")
+        folder.write("leave.md", LEAVE)
+        folder.sync()
+        erase_as_operator(world.operator, folder.current["Leave › Parents"].mid, "Request 12")
+        Session(tmp_path / "sessions", "s").turn(*TASK)
+        extract(world, tmp_path / "sessions")
+        arc = folder.memories.last()
+        cluster_id = details_of(arc).cluster_id
+        erase_as_operator(world.operator, arc.mid, "Request 13")
+        zipped = export(world)
+    bring(zipped)
+
+    assert folder.sync() == {"withheld": 1, "unchanged": 2}
+    assert extract(world, tmp_path / "sessions", "south") == {"withheld": 1}
+    again = {"cluster_id": cluster_id, "domain": "north", "title": "Again"}
+    assert world.writer.refused("arcs", **again) == (409, "not_current")
     assert doctor(world)[0] == "READY"
 
 

@@ -145,13 +145,6 @@ def test_a_decision_that_is_superseded_later(folder):
     assert (first.superseded_by, second.superseded_by, third.status) == (second, third, "APPROVED")
 
 
-def test_memories_that_came_with_an_export_are_recognized(synced):
-    Piece.objects.filter(origin=synced.source.pk).delete()
-    assert synced.sync() == {"unchanged": 4}
-    synced.edit("leave.md", "16 weeks", "20 weeks")
-    assert synced.sync() == {"changed": 1, "unchanged": 3}
-
-
 def test_an_unchanged_source_takes_few_queries(synced, django_assert_max_num_queries):
     for number in range(30):
         synced.write(f"{number}.md", f"Locker {number} is free.")

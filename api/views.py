@@ -1,7 +1,9 @@
 """The verbs over REST, the endpoints that go with them, and what answers when none does."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ClassVar
+from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
@@ -16,10 +18,17 @@ from api.presenter import presenting
 from api.rest import Endpoint
 from api.verbs.verb import Verb
 from cerebro.errors import Internal, Invalid, NotFound
-from domains.actors import acting
+from domains.actors import Actor, acting
 from ledger.followers import backlog
 from ledger.models import Ledger
 from memories import access, reading
+
+
+def _with_key(actor: Actor, key: str | None) -> Actor:
+    try:
+        return replace(actor, idempotency_key=UUID(key.strip('"'))) if key else actor
+    except ValueError:
+        raise Invalid("Idempotency-Key must be a random UUID, new for each save.") from None
 
 
 def posting(verb: Verb[Any, Any]) -> Callable[[Endpoint, Request], Response]:
@@ -33,7 +42,7 @@ def posting(verb: Verb[Any, Any]) -> Callable[[Endpoint, Request], Response]:
         takes=verb.payload,
     )
     def post(self: Endpoint, request: Request) -> Response:
-        reply = verb(self.actor, request.data)
+        reply = verb(_with_key(self.actor, request.META.get("HTTP_IDEMPOTENCY_KEY")), request.data)
         return Response(reply, 201 if reply.get("duplicate") is False or reply.get("created") else 200)
 
     return post

@@ -9,6 +9,7 @@ from datetime import date, datetime
 from itertools import count
 from time import monotonic, sleep
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack, cast
+from uuid import uuid4
 
 import httpx2
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from cerebro import replies
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 5
-_JSON = {"Content-Type": "application/json"}
 
 
 class _Failure(NamedTuple):
@@ -97,9 +97,10 @@ class Client:
         self, verb: str, payload: Mapping[str, object], *, repeatable: bool, writes: bool = True
     ) -> Any:
         body = json.dumps(payload, ensure_ascii=False, allow_nan=False, default=_as_text).encode()
+        headers = {"Content-Type": "application/json", "Idempotency-Key": str(uuid4())}
         deadline, in_doubt = monotonic() + self.retry_for, False
         backoffs = map(_backoff, count())
-        while isinstance(outcome := self._attempt(verb, body), _Failure):
+        while isinstance(outcome := self._attempt(verb, body, headers), _Failure):
             # A later refusal says nothing about an earlier attempt that went unanswered.
             in_doubt |= writes and outcome.may_have_landed
             pause = outcome.refusal.details.get("retry_after", 0) + next(backoffs)
@@ -112,9 +113,9 @@ class Client:
                 raise outcome.refusal
         return outcome
 
-    def _attempt(self, verb: str, body: bytes) -> dict[str, Any] | _Failure:
+    def _attempt(self, verb: str, body: bytes, headers: dict[str, str]) -> dict[str, Any] | _Failure:
         try:
-            response = self._http.post(f"{self.url}/api/v1/{verb}/", content=body, headers=_JSON)
+            response = self._http.post(f"{self.url}/api/v1/{verb}/", content=body, headers=headers)
         except httpx2.RequestError as error:
             sent = not isinstance(error, transport.NEVER_SENT)
             return _Failure(transport.silence(self.url, error), may_pass=True, may_have_landed=sent)

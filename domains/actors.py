@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any, cast
+from uuid import UUID
 
 from django.db import DatabaseError
 from django.db.models import Exists, F, OuterRef, QuerySet
@@ -36,6 +37,8 @@ class Actor:
     may_be_alarmed: bool = field(default=True, compare=False)
     # The person who connected this agent. It has no account of its own, so they are its `user` too.
     on_behalf_of: str = ""
+    # The caller's random name for this request and its repeats. It is never stored.
+    idempotency_key: UUID | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def bearing(cls, token: Token, channel: Channel) -> "Actor":

@@ -1,3 +1,4 @@
+import hmac
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -60,7 +61,7 @@ def _take_turns(reach: Reach, drafts: Sequence[Draft]) -> None:
 def _save(unit: Unit, reach: Reach, draft: Draft) -> Outcome:
     """Every refusal comes before the first write, so a batch needs no savepoint for each draft."""
     memory = _build(reach, draft)
-    if first := _same_as(reach, memory):
+    if first := _attempted(reach.actor, draft, memory) or _same_as(reach, memory):
         return Outcome(first)
     old = _replaceable(reach, memory, draft.supersedes) if draft.supersedes else None
     trusted = not memory.is_rule or steps.stewards(reach, memory.domain_id)
@@ -112,6 +113,26 @@ def _build(reach: Reach, draft: Draft) -> Memory:
         old = steps.lock(reach, mid_of(draft.supersedes), "supersedes")
         memory.supersedes_offset = statement_steps.find(old, draft.supersedes, "supersedes").start
     return memory
+
+
+@sql.prepared
+def _with_mid(mid: str) -> QuerySet[Memory]:
+    return Memory.objects.filter(mid=mid)
+
+
+def _attempted(actor: Actor, draft: Draft, new: Memory) -> Memory | None:
+    """Name `new` after the request's key. If an earlier attempt saved it, that is returned as it then was.
+
+    So a repeat finds it even if it was erased meanwhile. Without the key, the mid confirms no guess.
+    """
+    if not actor.idempotency_key:
+        return None
+    asked = f"{actor.user_id} {draft.model_dump()}"
+    new.mid = f"mid_{hmac.digest(actor.idempotency_key.bytes, asked.encode(), 'sha256')[:12].hex()}"
+    for saved in _with_mid(new.mid):
+        first = saved.history.filter(version=1).first()
+        return first.instance if first else saved  # One batch can hold a payload twice.
+    return None
 
 
 def _is_copy(reach: Reach, title: str, content_hash: str) -> Q:

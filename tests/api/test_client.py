@@ -11,7 +11,9 @@ import pytest
 from api.verbs.table import ALARM, ARCS, VERBS
 from cerebro import Client, fields
 from cerebro.errors import Conflict, NotFound, OutcomeUnknown, RateLimited, Refusal, Unavailable
+from memories.models import Memory
 from tests.cast import draft
+from tests.privacy.helpers import erase
 
 LOSE_THE_ANSWER = "lose the answer"
 FROZEN = (503, b'{"error": {"code": "frozen_store", "message": "Frozen.", "field": null}}')
@@ -42,9 +44,8 @@ def client(http, committed_world, faults, pauses):
             body = self.rfile.read(int(self.headers["Content-Length"]))
             outcome = faults.pop(0) if faults else None
             if not isinstance(outcome, tuple):
-                passed = http.post(
-                    self.path, content=body, headers={"Authorization": self.headers["Authorization"]}
-                )
+                headers = {name: self.headers[name] for name in ("Authorization", "Idempotency-Key")}
+                passed = http.post(self.path, content=body, headers=headers)
                 if outcome == LOSE_THE_ANSWER:
                     return
                 outcome = passed.status_code, passed.content
@@ -109,6 +110,16 @@ def test_what_could_undo_a_later_change_is_not_repeated(client, faults, pauses, 
     with pytest.raises(OutcomeUnknown):
         client.config("create_domain", domain_slug="own", domain_name="Own")
     assert pauses == []
+
+
+def test_a_repeated_save_does_not_undo_an_erasure(client, faults, committed_world, monkeypatch):
+    memories = Memory.objects.filter(organization=committed_world.organization)
+    monkeypatch.setattr("cerebro.client.sleep", lambda _: erase(committed_world, memories.get().mid))
+    faults.append(LOSE_THE_ANSWER)
+    reply = client.save(**draft("The depot is in Lyon."))
+    assert reply["duplicate"]
+    assert list(memories.values_list("mid", "status_reason")) == [(reply["mid"], "erased")]
+    assert not client.save(**draft("The depot is in Lyon."))["duplicate"]
 
 
 def test_a_refusal_after_a_lost_answer_settles_a_read_but_no_write(client, faults):

@@ -11,6 +11,7 @@ from domains.actions.checks import lock_organization
 from domains.actions.domains import check_names
 from domains.actors import Actor
 from domains.models import Domain, User
+from governance.actions import inheritance
 from governance.actions.reorganize import new_domain, require_as_previewed
 from governance.models import Reorganization
 from governance.stewardship.plan import Plan
@@ -40,6 +41,7 @@ def carry_out(order: Reorganization, report: Callable[[int], None]) -> None:
         if order.kind == Kind.SPLIT:
             target = new_domain(order)
             unit.record(Event.DOMAIN_CREATED, target, reason=order.reason)
+            inheritance.inherit_settings(unit, order.source_id, target.pk)
         target_id = target.pk if target else None
         for done, memories in _loaded(previewed):
             _send(unit, memories, target_id, order.reason)
@@ -53,6 +55,7 @@ def carry_out(order: Reorganization, report: Callable[[int], None]) -> None:
         if target:
             check_names(target)
             _give_grants(unit, plan, target)
+            inheritance.inherit_holds(unit, order.source_id, target.pk)
         if order.kind != Kind.SPLIT:
             _close(unit, order)
     order.target = target

@@ -27,7 +27,7 @@ def set_retention(actor: Actor, domain: str, days: int | None, reason: str) -> R
         take_turn(actor)
         key = {"organization": actor.organization, "domain_id": reach.place(domain).id}
         retention = Retention.objects.filter(**key).first() or Retention(**key)
-        retention.days = days
+        retention.days, retention.set_by = days, actor.user
         validate(retention)
         unit.record(Event.RETENTION_SET, retention, reason=reason)
     return retention
@@ -50,13 +50,11 @@ def propose_erasures(actor: Actor, retention: Retention) -> list[Erasure]:
         mids = [
             mid for mid in due.order_by("updated_at").values_list("mid", flat=True) if mid not in proposed
         ]
-        # Otherwise one person could set a period of a day, and approve what it proposes.
-        set_by = retention.history.order_by("-ledger_seq")[0].history_user_id
         proposals = [
             Erasure(
                 organization=actor.organization,
                 origin=Erasure.Origin.RETENTION,
-                requested_by_id=set_by,
+                requested_by_id=retention.set_by_id,
                 domain_id=retention.domain_id,
                 mids=mids[start : start + MOST_PROPOSED],
                 reason=f"Inactive for longer than the domain's retention period of {retention.days} days.",

@@ -131,7 +131,7 @@ class RetentionAdmin(ModelAdmin):
         last = row.history.order_by("-ledger_seq")[0]
         return {
             "Period": self.period(row),
-            "Set by": last.history_user,
+            "Set by": row.set_by,
             "Set on": last.history_date,
             "Reason": last.history_change_reason,
         }

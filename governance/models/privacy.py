@@ -109,6 +109,8 @@ class Retention(Owned):
     days = models.PositiveIntegerField(
         null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(36_500)]
     )
+    # They count as asking for its erasures, or one person could set a day and approve what that proposes.
+    set_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
 
     class Meta:
         verbose_name = "retention period"

@@ -14,7 +14,7 @@ from cerebro.errors import Forbidden, Invalid, NotFound
 from domains.access import Reach
 from domains.actions.grants import permission_for
 from domains.models import Grant, Scope, Team, TeamGrant, User
-from governance.models import Reorganization
+from governance.models import Reorganization, Retention
 from governance.stewardship import risks
 from governance.stewardship.roster import Reader, Roster, earliest, latest
 from governance.stewardship.selection import movable
@@ -36,6 +36,13 @@ def authorize(reach: Reach, kind: str, source_id: str, target_id: str | None = N
             raise Forbidden("'global' cannot be merged or archived.")
     if source_id == target_id:
         raise Invalid("Choose another domain to merge it into.", field="target")
+    if kind == Kind.MERGE and target_id:
+        days = dict(Retention.objects.filter(domain__in=[source_id, target_id]).values_list("domain", "days"))
+        if days.get(source_id) != days.get(target_id):
+            raise Invalid(
+                "These domains have different retention periods. Ask compliance to give both the same.",
+                field="target",
+            )
 
 
 class Tally(NamedTuple):

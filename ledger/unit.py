@@ -36,6 +36,7 @@ class Unit:
         self.actor = actor
         self._changes: list[tuple[Entry, Any]] = []
         self._deferred: list[tuple[Callable[[list[Any]], None], Any]] = []
+        self._depth = 0
 
     def record(
         self,
@@ -75,6 +76,13 @@ class Unit:
         """Call `work` once with all the items given for it, before the ledger is locked."""
         self._deferred.append((work, item))
 
+    def write_now(self) -> None:
+        """Write what is queued, for an action too large to hold. It locks the ledger: lock all else first."""
+        if self._depth > 1:
+            raise ValueError("If an inner action then failed, it would undo the outer one's entries.")
+        self._flush()
+        self._changes, self._deferred = [], []
+
     def _entry(
         self, event: Event, subject: str, state: dict[str, Any], operation: str, at: datetime
     ) -> Entry:
@@ -95,6 +103,7 @@ class Unit:
     def _step(self) -> Iterator[None]:
         """One action. If it fails, all that it did is undone, but a failed precondition stays on record."""
         changes, deferred = len(self._changes), len(self._deferred)
+        self._depth += 1
         try:
             with transaction.atomic():
                 yield
@@ -103,6 +112,8 @@ class Unit:
             self._changes[changes:] = [c for c in undone if c[0].event == Event.PRECONDITION_FAILED]
             del self._deferred[deferred:]
             raise
+        finally:
+            self._depth -= 1
 
     def _flush(self) -> None:
         for work, items in _grouped(self._deferred):

@@ -1,10 +1,11 @@
 """The amygdala arc that each alarm leaves. The worker writes it, as soon as the store takes writes."""
 
 import logging
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from arcs import text
 from arcs.actions.record import new_memory, write_arc
@@ -106,11 +107,22 @@ def _told(event: AlarmEvent) -> str:
     return f"{event.get_kind_display()} by {event.user or 'Cerebro'}, at {event.severity}. {event.note}"
 
 
-def forget(organization_id: str, mids: list[str], domain_id: str | None, author_id: str | None) -> None:
-    """Erasing its arc, its domain or its author takes an alarm's words. It goes on sounding."""
-    reached = Q(sql.AnyOf("arc", mids))
-    if domain_id or author_id:
-        reached |= Q(domain=domain_id) if domain_id else Q(raised_by=author_id)
-    alarms = Alarm.objects.filter(reached, organization=organization_id)
+def noted_by(author_id: str) -> QuerySet[Alarm]:
+    """The alarms that someone wrote notes on. Their arcs quote those."""
+    return Alarm.objects.filter(
+        pk__in=AlarmEvent.objects.filter(user=author_id).exclude(note="").values("alarm")
+    )
+
+
+def forget(
+    organization_id: str, mids: list[str], domain_id: str | None, author_id: str | None, until: datetime
+) -> None:
+    """Erasing its arc, its domain or its author takes an alarm's words. It goes on sounding.
+
+    An author's notes go from other people's alarms too, which keep their own words.
+    """
+    reached = Q(raised_by=author_id) if author_id else Q(sql.AnyOf("arc", mids)) | Q(domain=domain_id)
+    alarms = Alarm.objects.filter(reached, organization=organization_id, raised_at__lte=until)
     alarms.update(**dict.fromkeys(Alarm.TEXT, ""))
-    AlarmEvent.objects.filter(alarm__in=alarms).update(note="")
+    notes = Q(alarm__in=alarms) | Q(user=author_id, at__lte=until) if author_id else Q(alarm__in=alarms)
+    AlarmEvent.objects.filter(notes, organization=organization_id).update(note="")

@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 
+from arcs.actions import alarms_arcs
 from cerebro.errors import Conflict, Forbidden, Invalid, NotFound
 from domains.access import Reach, reach_of
 from domains.actors import Actor
@@ -9,6 +10,7 @@ from governance.actions import purge
 from governance.actions.privacy_steps import Target, resolve, take_turn
 from governance.models import Erasure
 from governance.privacy import access, coverage
+from ledger import sql
 from ledger.events import Event
 from ledger.unit import Unit, unit_of_work
 from memories.actions.steps import require_governor, require_reason
@@ -104,14 +106,15 @@ def _open(reach: Reach, erasure_id: str) -> Erasure:
 
 
 def _carry_out(unit: Unit, actor: Actor, erasure: Erasure) -> None:
+    if erasure.author_id:  # Or the worker could be quoting a note in a new arc just now.
+        sql.lock_names(alarms_arcs.noted_by(erasure.author_id).values_list("pk", flat=True))
     # Holds are looked at once the rows are locked, so that no memory moves under one meanwhile.
-    memories = purge.lock(coverage.to_erase(erasure))
-    mids = [memory.mid for memory in memories]
-    if holds := coverage.holds_on(actor.organization_id, mids, erasure.subject_id):
+    mids = purge.lock(coverage.to_erase(erasure))
+    if holds := coverage.holds_on(actor.organization_id, mids, erasure.target):
         cases = ", ".join(dict.fromkeys(f"'{hold.case}'" for hold in holds))
         raise Conflict(
             f"A legal hold blocks this erasure: {cases}. Nothing was erased. Compliance can release it.",
             code="legal_hold",
         )
     subjects = [erasure.subject] if erasure.subject and erasure.subject.name else []
-    purge.purge(unit, actor, erasure, memories, subjects)
+    purge.purge(unit, actor, erasure, mids, subjects)

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from django.apps import apps
@@ -15,95 +16,105 @@ from domains.actors import Actor
 from governance.actions import review_steps
 from governance.models import Erasure, Hold, Review, Tombstone
 from governance.privacy import coverage
+from governance.proof.records import chunks
 from ledger import redaction, sql
 from ledger.events import Event, Operation
 from ledger.unit import Unit
 from memories.actions import steps
 from memories.models import Consent, Memory, Reason, Subject
+from memories.search import index
 from sources.actions.forget import forget
 
-# The versions that one change writes lie closer together than this.
-ONE_CHANGE = timedelta(minutes=1)
+# The versions that one change writes lie closer together than so many seconds.
+ONE_CHANGE = 60
 # Between two versions of one of these kinds, an equal reason is chance, or speaks of a domain.
 _NOT_SHARED = {Event.MEMORY_SAVED, Event.MEMORY_CHANGED, Event.MEMORY_MOVED, Event.MEMORY_ARCHIVED}
 
 
-def lock(memories: QuerySet[Memory]) -> list[Memory]:
-    return list(memories.defer(*Memory.TEXT).order_by("mid").select_for_update(no_key=True))
+def lock(memories: QuerySet[Memory]) -> list[str]:
+    return list(memories.order_by("mid").select_for_update(no_key=True).values_list("mid", flat=True))
 
 
-def purge(
-    unit: Unit, actor: Actor, erasure: Erasure, memories: Sequence[Memory], subjects: Sequence[Subject] = ()
-) -> None:
-    """Erase these locked memories and these subjects, and make `erasure` their certificate."""
-    mids = [memory.mid for memory in memories]
-    versions = Memory.history.filter(sql.AnyOf("mid", mids))
-    reviewed = list(_with_reason(Review.history.filter(organization=actor.organization, mids__overlap=mids)))
-    redaction.erase_reasons(unit, [*reviewed, *_sharing_reasons(actor, mids, reviewed)])
+def purge(unit: Unit, actor: Actor, erasure: Erasure, mids: list[str], subjects: Sequence[Subject]) -> None:
+    """Erase these locked memories and these subjects, and make `erasure` their certificate.
 
+    It is one transaction, of which only the ids are in memory at once.
+    """
+    organization_id = actor.organization_id
+    reviewed = list(_with_reason(Review.history.filter(organization=organization_id, mids__overlap=mids)))
+    sharing = _sharing_reasons(organization_id, mids, reviewed)
+    forget(organization_id, mids)
+    alarms_arcs.forget(organization_id, mids, erasure.domain_id, erasure.author_id, timezone.now())
+    _clear_logs([*mids, *(version.id for version in reviewed)])
+    # Shelf by shelf, in the order in which writers lock them.
+    by_shelf = Memory.objects.filter(sql.AnyOf("mid", mids)).order_by(
+        "domain", "-scope", "author", "created_at"
+    )
+    for some in chunks(by_shelf.values_list("mid", flat=True)):
+        index.remove_ahead(organization_id, some)
+
+    redaction.erase_reasons(unit, reviewed)
+    for pks in chunks(sharing):
+        redaction.erase_reasons(unit, list(Memory.history.filter(sql.AnyOf("history_id", pks))))
+        unit.write_now()
+    for some in chunks(mids):
+        _erase_memories(unit, erasure, some)
+        review_steps.tidy(unit, actor, some)
+        unit.write_now()
+    _erase_subjects(unit, list({*subjects, *_named_nowhere_else(mids)}))
+    erasure.stage = Erasure.Stage.COMPLETED
+    erasure.decided_by, erasure.decided_at = actor.user, timezone.now()
+    unit.record(Event.ERASURE_COMPLETED, erasure, reason=erasure.reason)
+
+
+def _erase_memories(unit: Unit, erasure: Erasure, mids: list[str]) -> None:
+    memories = list(Memory.objects.filter(sql.AnyOf("mid", mids)).defer(*Memory.TEXT).order_by("mid"))
     redaction.blank(memories)
     for memory in memories:
         memory.become(Reason.ERASED)
         memory.subject = memory.supersedes_version = None
         memory.text_version = memory.version + 1
         steps.commit(unit, memory, Event.MEMORY_ERASED, operation=Operation.DELETE)
-    review_steps.tidy(unit, actor, mids)
-    forget(actor.organization_id, mids)
-    alarms_arcs.forget(actor.organization_id, mids, erasure.domain_id, erasure.author_id)
-    _erase_subjects(unit, list({*subjects, *_named_nowhere_else(versions)}))
-    _clear_logs([*mids, *(version.id for version in reviewed)])
-
-    erasure.stage, erasure.decided_by, erasure.decided_at = (
-        Erasure.Stage.COMPLETED,
-        actor.user,
-        timezone.now(),
+    Tombstone.objects.bulk_create(
+        Tombstone(memory_id=mid, erasure_id=erasure.pk, organization_id=erasure.organization_id)
+        for mid in mids
     )
-    unit.record(Event.ERASURE_COMPLETED, erasure, reason=erasure.reason)
-    stones = (
-        Tombstone(memory_id=mid, erasure=erasure, organization_id=actor.organization_id) for mid in mids
-    )
-    Tombstone.objects.bulk_create(stones, batch_size=1000)
 
 
 def _with_reason(versions: QuerySet[Any]) -> QuerySet[Any]:
     return versions.exclude(history_change_reason="")
 
 
-def _sharing_reasons(actor: Actor, mids: list[str], reviewed: list[Any]) -> list[Any]:
+def _sharing_reasons(organization_id: str, mids: list[str], reviewed: list[Any]) -> list[int]:
     """The versions of other memories on which one change wrote the same reason, as a supersession does."""
-    own = _with_reason(Memory.history.filter(sql.AnyOf("mid", mids)))
-    # To the second, so that a bulk change counts as a few moments.
-    moments: dict[str, set[tuple[str, datetime]]] = defaultdict(set)
-    for version in (*own.only("history_change_reason", "event", "history_date"), *reviewed):
-        moments[version.history_change_reason].add(
-            (version.event, version.history_date.replace(microsecond=0))
-        )
-    if not moments:
-        return []
+    about = ("history_change_reason", "event", "history_date")
+    own = _with_reason(Memory.history.filter(sql.AnyOf("mid", mids))).values_list(*about)
+    # For each reason, the events that it was written with in each second.
+    events: dict[str, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for reason, event, at in chain(own.iterator(), map(attrgetter(*about), reviewed)):
+        events[reason][int(at.timestamp())].add(event)
     others = (
-        Memory.history.filter(
-            sql.AnyOf("history_change_reason", list(moments)), organization=actor.organization
-        )
+        Memory.history.filter(sql.AnyOf("history_change_reason", list(events)), organization=organization_id)
         .exclude(sql.AnyOf("mid", mids))
-        .exclude(coverage.held(actor.organization_id))
+        .exclude(coverage.held(organization_id))
     )
-    shared = [
-        other.pk
-        for other in others.only("history_change_reason", "event", "history_date").iterator()
+    return [
+        pk
+        for pk, reason, event, at in others.values_list("pk", *about).iterator()
         if any(
-            abs(other.history_date - date) < ONE_CHANGE
-            and not (other.event == event and event in _NOT_SHARED)
-            for event, date in moments[other.history_change_reason]
+            own_event != event or event not in _NOT_SHARED
+            for second in range(int(at.timestamp()) - ONE_CHANGE, int(at.timestamp()) + ONE_CHANGE)
+            for own_event in events[reason].get(second, ())
         )
     ]
-    return list(Memory.history.filter(sql.AnyOf("history_id", shared)))
 
 
-def _named_nowhere_else(erased_versions: QuerySet[Any]) -> QuerySet[Subject]:
+def _named_nowhere_else(mids: list[str]) -> QuerySet[Subject]:
     """The subjects whose names only the erased memories brought."""
     about = Q(subject=OuterRef("pk"))
     requests = Erasure.objects.filter(stage=Erasure.Stage.REQUESTED)
     records = (Memory.history.exclude(salt=""), Consent.objects, Hold.objects, requests)
+    erased_versions = Memory.history.filter(sql.AnyOf("mid", mids))
     named = Subject.objects.filter(pk__in=erased_versions.values("subject")).exclude(name="")
     return named.filter(*(~Exists(each.filter(about)) for each in records))
 

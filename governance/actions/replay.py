@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from enum import StrEnum
 from operator import itemgetter
 from typing import Any
@@ -11,6 +12,7 @@ from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.db import transaction
 
+from arcs.actions import alarms_arcs
 from cerebro.errors import Forbidden
 from domains.access import reach_of
 from domains.actions.checks import lock_organization
@@ -183,12 +185,18 @@ class _Replay:
         """Holds are not asked: none stood in the way when these were erased."""
         ids = [pk for pk, lines in self.lost.items() if any(each["event"].endswith(ERASED) for each in lines)]
         with unit_of_work(self.operator) as unit:
-            memories = purge.lock(coverage.unerased(self.organization_id).filter(AnyOf("mid", ids)))
+            mids = purge.lock(coverage.unerased(self.organization_id).filter(AnyOf("mid", ids)))
             named = Subject.objects.filter(AnyOf("id", ids), organization=self.organization_id)
             subjects = list(named.exclude(name=""))
-            if memories or subjects:
+            if mids or subjects:
                 erasure = Erasure(
                     organization_id=self.organization_id, origin=Erasure.Origin.JOURNAL, reason=REASON
                 )
-                purge.purge(unit, self.operator, erasure, memories, subjects)
-        self.applied[Done.ERASED] += len(memories)
+                purge.purge(unit, self.operator, erasure, mids, subjects)
+        self.applied[Done.ERASED] += len(mids)
+        # An alarm may be in the copy without the arc that its words were erased with.
+        for line in (each for lines in self.lost.values() for each in lines):
+            if line["event"] == Event.ERASURE_COMPLETED and not line["state"]["mids"]:
+                was = Erasure(**values_in(Erasure, line["state"]))
+                until = datetime.fromisoformat(line["at"])
+                alarms_arcs.forget(self.organization_id, [], was.domain_id, was.author_id, until)

@@ -8,6 +8,7 @@ from operator import or_
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from arcs.actions.alarms_arcs import noted_by
 from governance.models import Erasure, Hold, Retention
 from ledger.sql import AnyOf
 from memories.models import Memory, Reason, Sharing, Status
@@ -35,12 +36,13 @@ def held(organization_id: str) -> Q:
     return under(organization_id, holds_in_force(organization_id))
 
 
-def holds_on(organization_id: str, mids: list[str], subject_id: str | None = None) -> list[Hold]:
+def holds_on(organization_id: str, mids: list[str], target: Q | None = None) -> list[Hold]:
+    """A hold on `target` itself counts without any memory, since it keeps a name or an alarm's words too."""
     versions = Memory.history.filter(AnyOf("mid", mids))
     return [
         hold
         for hold in holds_in_force(organization_id)
-        if (subject_id and hold.subject_id == subject_id) or versions.filter(hold.target).exists()
+        if hold.target == target or versions.filter(hold.target).exists()
     ]
 
 
@@ -61,4 +63,7 @@ def to_erase(erasure: Erasure) -> QuerySet[Memory]:
     if erasure.subject_id:
         return unerased(organization_id).filter(ever(organization_id, erasure.target))
     found = unerased(organization_id).filter(erasure.target)
+    if erasure.author_id:
+        quoting = noted_by(erasure.author_id).exclude(arc=None).values_list("arc", flat=True)
+        return found | unerased(organization_id).filter(AnyOf("mid", list(quoting)))
     return found.filter(scope=Sharing.SHARED) if erasure.domain_id else found

@@ -56,6 +56,14 @@ def sync(changed: Sequence[Memory]) -> None:
         _reshelve(changed[0].organization_id, leaving, arriving)
 
 
+def remove_ahead(organization_id: str, mids: list[str]) -> None:
+    """For a large erasure, before `sync`: it needs the shelves' locks before it takes the ledger's."""
+    leaving: dict[Readers, list[Passage]] = defaultdict(list)
+    for passages in _held(mids).values():
+        leaving[passages[0].shelf.domain_id, passages[0].shelf.owner_id] += passages
+    _reshelve(organization_id, leaving, defaultdict(list))
+
+
 def send_vectors_ahead(moved: Sequence[Memory]) -> None:
     """For a large move, before `sync`: each vector is slow to index anew, and that needs no shelf's lock."""
     arriving = defaultdict(list)

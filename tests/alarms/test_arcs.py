@@ -63,6 +63,18 @@ def test_erasure_takes_an_alarms_words_and_leaves_it_sounding(world, by):
     assert findings(world) == []
 
 
+def test_erasing_an_author_takes_their_notes_from_the_alarms_of_others(world):
+    word, alarm = rare_word(), sound(world.compliance, "The depot is on fire", domain="north")
+    world.steward.call(f"alarms/{alarm['id']}/acknowledge", note=word)
+    assert word in arc_of(world, alarm).content
+
+    approved(world, author=world.steward.name)
+
+    assert tables_with(word) == []
+    assert [each["title"] for each in heard(world.writer)] == ["The depot is on fire"]
+    assert findings(world) == []
+
+
 def test_resolving_keeps_what_people_wrote_in_the_arc(world):
     alarm = sound(world.steward)
     found = {"status": "complete", "region": "pineal", "resolution": "Retries hid the fault."}

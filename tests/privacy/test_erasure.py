@@ -10,7 +10,23 @@ from domains.models import Role
 from governance.actions.erasure import approve_erasure, erase_as_operator
 from ledger.events import Channel
 from ledger.models import Ledger
-from tests.privacy.helpers import approved, ask, erase, history, is_erased
+from tests.privacy.helpers import approved, ask, erase, findings, history, is_erased
+
+
+def test_an_erasure_in_several_parts_is_whole_or_not_at_all(world, monkeypatch):
+    monkeypatch.setattr("governance.proof.records.CHUNK", 2)
+    mids = [world.writer.save(f"Locker {number} is free") for number in range(5)]
+    request, officer = ask(world.steward, domain="north"), world.compliance.actor
+    with monkeypatch.context() as patch:
+        patch.setattr("governance.actions.purge._erase_subjects", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            approve_erasure(officer, request)
+    assert len(world.writer.mids(query="locker")) == 5
+
+    assert approve_erasure(officer, request).tombstones.count() == 5
+
+    assert all(map(is_erased, mids))
+    assert findings(world) == []
 
 
 def test_one_person_asks_and_another_approves(world):

@@ -166,7 +166,7 @@ WHITENOISE_USE_FINDERS = True
 
 # The ASGI front holds each request to its own limit before Django sees it.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
-# Choosing the members of a split-off domain sends a field for each person, agent and team.
+# Recertifying a domain sends a field for each grant that is ticked.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
 REST_FRAMEWORK = {

@@ -174,6 +174,10 @@ def grants_visible_to(reach: Reach) -> Q:
     return Q(content_object__in=list(reach.places))
 
 
+def writable_ids(reach: Reach) -> list[str]:
+    return [pk for pk in reach.held if reach.holds(Scope.READ_WRITE, pk) and not reach.places[pk].archived_at]
+
+
 def colleagues(reach: Reach) -> QuerySet[User]:
     return User.objects.filter(organization=reach.organization_id)
 

@@ -3,12 +3,8 @@
 from django.db.models import Q, QuerySet
 
 from domains.access import Reach
-from domains.models import Role, Scope
+from domains.models import Role
 from sources.models import Run, Source
-
-
-def writable_ids(reach: Reach) -> list[str]:
-    return [pk for pk in reach.held if reach.holds(Scope.READ_WRITE, pk) and not reach.places[pk].archived_at]
 
 
 def may_oversee(reach: Reach) -> bool:

@@ -16,6 +16,7 @@ from domains.access import Reach
 from domains.admin import (
     ActionPage,
     AdminRequest,
+    Chooser,
     DomainFilter,
     Filter,
     ModelAdmin,
@@ -27,6 +28,7 @@ from domains.admin import (
     row_button,
     url_of,
 )
+from domains.admin.choosers import open_domains
 from domains.admin.markup import Tone
 from domains.models import GLOBAL
 from memories.access import readable_by_key
@@ -42,13 +44,6 @@ MEANINGS = {
 
 def audience(domain: Any) -> str:
     return "Whole organization" if domain.slug == GLOBAL else str(domain.name)
-
-
-def domain_choices(reach: Reach, ids: Any) -> list[tuple[str, str]]:
-    places = sorted((reach.places[pk] for pk in ids), key=lambda p: (p.slug == GLOBAL, p.name.casefold()))
-    offered = [(place.slug, audience(place)) for place in places if not place.archived_at]
-    # None is preselected: someone in a hurry would alarm whichever domain sorts first.
-    return [("", "Choose a domain"), *offered]
 
 
 @banner("arcs/alarms/banner.html")
@@ -130,7 +125,9 @@ class AlarmAdmin(ModelAdmin):
 
 class RaiseForm(forms.Form):
     severity = forms.ChoiceField(choices=list(MEANINGS.items()), widget=forms.RadioSelect)
-    domain = forms.ChoiceField(label="Whom it concerns")
+    domain = Chooser(
+        label="Whom it concerns", gives="slug", help_text="A domain, or Global for the whole organization."
+    )
     title = forms.CharField(label="What is wrong", max_length=TITLE_LENGTH)
     detail = forms.CharField(
         label="What they need to know",
@@ -153,7 +150,7 @@ class Raise(ActionPage):
         return bool(access.raisable_ids(self.reach))
 
     def prepare(self, form: Any) -> None:
-        form.fields["domain"].choices = domain_choices(self.reach, access.raisable_ids(self.reach))
+        form.fields["domain"].offer(open_domains(access.raisable_ids(self.reach)))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         alarm, is_new = raise_alarm(self.actor, Raising.parse(data))

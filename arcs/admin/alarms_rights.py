@@ -6,11 +6,22 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
 from arcs.actions.alarms_rights import give_alarm_right, revoke_alarm_right
-from arcs.admin.alarms import audience, domain_choices
+from arcs.admin.alarms import audience
 from arcs.alarms import access
 from arcs.models.alarms import Alarm, AlarmRight
 from domains.access import Reach, colleagues
-from domains.admin import ActionPage, Page, link, list_button, reason_field, register, row_button, url_of
+from domains.admin import (
+    ActionPage,
+    Chooser,
+    Page,
+    link,
+    list_button,
+    reason_field,
+    register,
+    row_button,
+    url_of,
+)
+from domains.admin.choosers import open_domains
 from domains.admin.screens.rights import Revoke, RightAdmin, StateFilter, expiry_field
 
 
@@ -43,8 +54,12 @@ class ToRights(Page):
 
 
 class RightForm(forms.Form):
-    user: Any = forms.ModelChoiceField(None, label="Person or agent", empty_label="Choose one")
-    domain = forms.ChoiceField(label="Where", help_text="They also need a grant there. This gives none.")
+    user = Chooser(label="Person or agent")
+    domain = Chooser(
+        label="Where",
+        gives="slug",
+        help_text="A domain, or Global for the whole organization. This gives no grant, and they need one.",
+    )
     expires_at = expiry_field()
     reason = reason_field(required=False)
 
@@ -59,10 +74,9 @@ class Give(ActionPage):
 
     def prepare(self, form: Any) -> None:
         reach = self.reach
-        others = colleagues(reach).filter(is_active=True).exclude(pk=reach.user_id)
-        form.fields["user"].queryset = others.order_by("username")
+        form.fields["user"].offer(colleagues(reach).filter(is_active=True).exclude(pk=reach.user_id))
         managed = [pk for pk in reach.places if access.manages_rights(reach, pk)]
-        form.fields["domain"].choices = domain_choices(reach, managed)
+        form.fields["domain"].offer(open_domains(managed))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         right = give_alarm_right(self.actor, **data)

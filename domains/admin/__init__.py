@@ -28,13 +28,17 @@ A form that calls an action. The decorator puts its button on any app's page, wi
 ticked rows, or all that match. `@page(route, name)` stands alone. Each takes
 a `Page` or an `ActionPage`. `@panel(Model, template)` adds a section to a row's page.
 
+No page lists every person or domain. A form asks for one with a `Chooser`, to which `prepare` offers what the
+caller may choose, and a table of them is cut into pages with the tags of `{% load cerebro %}`.
+
 Templates extend admin/page.html or admin/action.html, with the classes listed in static/cerebro/admin.css.
 Inline scripts do not run. The sidebar is cerebro_site/navigation.py. Log what a page shows with `log_access`.
 """
 
 from domains.admin import screens
+from domains.admin.choosers import Chooser, MultipleChooser
 from domains.admin.diffs import word_diff
-from domains.admin.filters import DomainFilter, Filter
+from domains.admin.filters import DomainFilter, Filter, NameFilter
 from domains.admin.forms import MomentField, ReasonForm, reason_field
 from domains.admin.markup import badge, link, url_of
 from domains.admin.model_admin import ModelAdmin
@@ -45,10 +49,13 @@ from domains.admin.sites import site
 __all__ = [
     "ActionPage",
     "AdminRequest",
+    "Chooser",
     "DomainFilter",
     "Filter",
     "ModelAdmin",
     "MomentField",
+    "MultipleChooser",
+    "NameFilter",
     "Page",
     "ReasonForm",
     "badge",

@@ -3,8 +3,10 @@ from typing import Any
 
 from django.contrib.admin import SimpleListFilter
 from django.db.models import Q, QuerySet
+from django.utils.text import capfirst
 
-from domains.access import Reach
+from domains.access import Reach, visible_domains
+from domains.admin.choosers import Chooser
 
 
 class Filter(SimpleListFilter, ABC):
@@ -42,11 +44,40 @@ class Filter(SimpleListFilter, ABC):
         return queryset.filter(self.condition(request.reach, self.value()))
 
 
-class DomainFilter(Filter):
-    title, parameter_name = "domain", "domain"
+class NameFilter(Filter):
+    """A box in which to type a person's or a domain's name."""
+
+    @staticmethod
+    @abstractmethod
+    def among(reach: Reach) -> QuerySet[Any]: ...
+
+    @classmethod
+    def chooser(cls, reach: Reach) -> Chooser:
+        chooser = Chooser(required=False, placeholder=f"Any {cls.title}")
+        chooser.widget.attrs["aria-label"] = capfirst(cls.title)
+        chooser.offer(cls.among(reach))
+        return chooser
+
+    @classmethod
+    def chosen(cls, request: Any) -> Any:
+        return cls.chooser(request.reach).find(request.GET.get(cls.parameter_name, ""))
 
     def options(self, reach: Reach) -> dict[str, str]:
-        return {place.id: place.name for place in sorted(reach.places.values(), key=lambda p: p.name.lower())}
+        return {}
+
+    def queryset(self, request: Any, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if not self.value():
+            return queryset
+        row = self.chosen(request)
+        return queryset.filter(self.condition(request.reach, row.pk)) if row else queryset.none()
+
+
+class DomainFilter(NameFilter):
+    title, parameter_name = "domain", "domain"
+
+    @staticmethod
+    def among(reach: Reach) -> QuerySet[Any]:
+        return visible_domains(reach)
 
 
 def choice_filter(model_field: Any) -> type[Filter]:

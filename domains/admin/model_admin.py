@@ -1,8 +1,10 @@
 """The read-only list of a model, and the page of one row."""
 
+from abc import ABCMeta, abstractmethod
 from operator import itemgetter
 from typing import Any
 
+from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
@@ -12,13 +14,17 @@ from unfold.admin import ModelAdmin as UnfoldModelAdmin
 
 from domains.access import Reach
 from domains.admin.changelist import ChangeList
-from domains.admin.filters import Filter, choice_filter
+from domains.admin.filters import Filter, NameFilter, choice_filter
 from domains.admin.pages import AdminRequest, Page
 from domains.admin.registry import BUTTONS, PANELS, Place
 from domains.admin.sites import View, missing
 
 
-class ModelAdmin(UnfoldModelAdmin):  # type: ignore[misc]
+class _Abstract(forms.MediaDefiningClass, ABCMeta):
+    pass
+
+
+class ModelAdmin(UnfoldModelAdmin, metaclass=_Abstract):  # type: ignore[misc]
     """Of Django's options, those of the list apply: `list_display`, `ordering` and the like."""
 
     # A sentence above the list, and one for when it is empty.
@@ -33,9 +39,9 @@ class ModelAdmin(UnfoldModelAdmin):  # type: ignore[misc]
     # Sorting by a column that has no index reads the whole table, so each list names its own.
     sortable_by: Any = ()
 
+    @abstractmethod
     def visible(self, reach: Reach) -> QuerySet[Any]:
         """The rows that the caller may see. No other row can be listed, counted, opened or acted on."""
-        raise NotImplementedError
 
     def allowed(self, reach: Reach) -> bool:
         return True
@@ -122,14 +128,23 @@ class ListPage(Page):
     def trail(self) -> list[tuple[str, str]]:
         return []
 
+    def prepare(self, form: Any) -> None:
+        for each in self.model_admin.get_list_filter(self.request):
+            if issubclass(each, NameFilter):
+                form.fields[each.parameter_name] = each.chooser(self.reach)
+
     def get(self, request: Any, **_: Any) -> Any:
-        model_admin = self.model_admin
+        model_admin, names = self.model_admin, self.get_form(request.GET)
         listed = model_admin.get_changelist_instance(request)
         model_admin.shown(self.reach, listed.result_list)
         return self.render(
             model_admin.list_template,
             title=model_admin.title,
             cl=listed,
+            filters=[
+                (each, names[each.parameter_name] if isinstance(each, NameFilter) else None)
+                for each in listed.filter_specs
+            ],
             buttons=model_admin.buttons(request, "list"),
             bulk_buttons=model_admin.buttons(request, "bulk"),
             **model_admin.list_context(request),

@@ -2,18 +2,20 @@
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
+from urllib.parse import unquote
 
 from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, JsonResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.views import View
 
-from cerebro.errors import Conflict, Forbidden, Refusal
+from cerebro.errors import Conflict, Forbidden, NotFound, Refusal
 from domains.access import Reach
 from domains.actors import Actor
+from domains.admin.choosers import Chooser
 from domains.admin.markup import url_of
 from domains.admin.selection import Selection
 from domains.admin.sites import site
@@ -30,6 +32,7 @@ class Page(View):
     # One or two sentences under the title.
     explanation = ""
     template_name = ""
+    form_class: type[forms.BaseForm] = forms.Form
     # Its button: a Material Symbols name, whether it is red, and its place among the others.
     icon = ""
     danger = False
@@ -65,6 +68,17 @@ class Page(View):
     def context(self) -> dict[str, Any]:
         return {}
 
+    def initial(self) -> dict[str, Any]:
+        return {}
+
+    def prepare(self, form: Any) -> None:
+        """Fit the form to the caller: give its fields their choices, from `self.reach`."""
+
+    def get_form(self, data: Any = None) -> forms.BaseForm:
+        form = self.form_class(data, self.request.FILES or None, initial=self.initial())
+        self.prepare(form)
+        return form
+
     def trail(self) -> list[tuple[str, str]]:
         """The pages above this one, each as its title and address."""
         above = [(self.model_admin.title, self.model_admin.url("changelist"))] if self.model_admin else []
@@ -84,7 +98,15 @@ class Page(View):
             raise Forbidden("You cannot do this here, or no longer. Go back and reload the page.")
         if self.is_bulk:
             self.selection = Selection(self.request, self.model_admin)
+        if asked := request.headers.get("Suggest"):
+            return self._suggestions(*asked.partition("=")[::2])
         return super().dispatch(request, *args, **kwargs)
+
+    def _suggestions(self, name: str, typed: str) -> HttpResponse:
+        field = self.get_form().fields.get(name)
+        if not isinstance(field, Chooser):
+            raise NotFound("This page has no such field.")
+        return JsonResponse(field.suggestions(unquote(typed).replace("\0", "")), safe=False)
 
     def get(self, request: HttpRequest, **_: Any) -> HttpResponse:
         return self.render()
@@ -104,17 +126,10 @@ class ActionPage(Page, ABC):
 
     template_name = "admin/action.html"
     preview_template = ""
-    form_class: type[forms.BaseForm] = forms.Form
     # The words on the button that does it, if not the title.
     submit = ""
     # The form's field for a field that refusals name differently.
     field_names: ClassVar[dict[str, str]] = {}
-
-    def initial(self) -> dict[str, Any]:
-        return {}
-
-    def prepare(self, form: Any) -> None:
-        """Fit the form to the caller: give its fields their choices, from `self.reach`."""
 
     def preview(self, data: dict[str, Any]) -> dict[str, Any]:
         """The context of `preview_template`. It may raise a `Refusal`."""
@@ -128,11 +143,6 @@ class ActionPage(Page, ABC):
         messages.success(self.request, message)
         return HttpResponseRedirect(url or self.back_url())
 
-    def get_form(self, data: Any = None) -> forms.BaseForm:
-        form = self.form_class(data, self.request.FILES or None, initial=self.initial())
-        self.prepare(form)
-        return form
-
     def get(self, request: HttpRequest, **_: Any) -> HttpResponse:
         return self.render(form=self.get_form())
 
@@ -141,9 +151,11 @@ class ActionPage(Page, ABC):
         if self.is_bulk and not step:  # It comes from the list.
             return self.get(request)
         form = self.get_form(request.POST)
+        if step == "turn":  # To another page of a table in the form, which need not be complete yet.
+            form.errors.clear()
         if not form.is_valid():
             return self.render(form=form, status=400)
-        if step == "back":
+        if step in ("back", "turn"):
             return self.render(form=form)
         try:
             if self.selection and self.selection.has_changed:

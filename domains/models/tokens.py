@@ -30,7 +30,7 @@ class Token(Revocable):
     last_used_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     def __str__(self) -> str:
-        return f"{self.user}: {self.label or self.pk}"
+        return f"{self.user}: {self.label or 'token'}"
 
     @property
     def is_narrowed(self) -> bool:

@@ -4,8 +4,10 @@ from cerebro.errors import Conflict, NotFound
 from domains.access import reach_of
 from domains.actions.checks import lock_organization
 from domains.actors import Actor
+from domains.models.revocable import live
 from governance.models import Certification
-from governance.stewardship.attention import survey
+from governance.stewardship import attention
+from governance.stewardship.roster import every_grant
 from ledger.events import Event
 from ledger.unit import unit_of_work
 from memories.actions import steps
@@ -22,10 +24,9 @@ def recertify(
             raise NotFound("There is no such domain.")
         steps.require_governor(reach, domain_id, "recertify its access")
         steps.require_reason(reason)
-        [access] = survey(reach, [domain_id])
-        if access.fingerprint != fingerprint:
+        if attention.fingerprint(reach, domain_id) != fingerprint:
             raise Conflict("Access has changed since you saw it. Check it again.", code="preview_outdated")
-        grants = [standing.grant for standing in access.grants]
+        grants = list(every_grant([domain_id], live(reach.now)))
         certification = Certification(
             organization=organization,
             domain_id=domain_id,

@@ -6,13 +6,14 @@ from django.urls import reverse
 
 from domains.access import Reach, reach_of
 from domains.admin import ActionPage, Page, ReasonForm, page, panel, row_button, url_of
+from domains.admin.paging import page_of
 from domains.models import Domain, Role, User
 from governance.actions.offboard import offboard
 from governance.actions.recertify import recertify
 from governance.actions.reorganize import Stage, own_orders
 from governance.models import Certification
 from governance.stewardship import attention, departure
-from governance.stewardship.roster import overseen_ids
+from governance.stewardship.roster import Roster, overseen_ids, readers_of
 from governance.stewardship.self_grants import self_grants
 
 PERIODS = {
@@ -33,15 +34,12 @@ class Overview(Page):
         return bool(self.reach.governed_ids or self.reach.roles)
 
     def context(self) -> dict[str, Any]:
-        domains = attention.survey(self.reach, overseen_ids(self.reach))
-        grants = [(each.domain, standing) for each in domains for standing in each.grants]
+        reach, ids = self.reach, overseen_ids(self.reach)
         return {
             **PERIODS,
-            "domains": domains,
-            "expiring": sorted(
-                (g for g in grants if g[1].expiring), key=lambda g: g[1].grant.expires_at or 0
-            ),
-            "unused": [each for each in grants if each[1].unused],
+            "domains": attention.survey(reach, ids),
+            "expiring": attention.standings(reach, ids, "expires_at", expiring=True),
+            "unused": attention.standings(reach, ids, "content_object__name", unused=True),
             "is_compliance": Role.COMPLIANCE in self.reach.roles,
             "self_grants": self_grants(self.reach),
         }
@@ -57,11 +55,15 @@ class WhoReads(Page):
         return self.row.pk in overseen_ids(self.reach)
 
     def context(self) -> dict[str, Any]:
-        [access] = attention.survey(self.reach, [self.row.pk])
+        reach, here = self.reach, [self.row.pk]
+        shown = page_of(self.request, readers_of(reach, here), "readers")
         certifications = Certification.objects.filter(domain=self.row).select_related("certified_by")
         return {
             **PERIODS,
-            "access": access,
+            "access": attention.survey(reach, here)[0],
+            "shown": shown,
+            "readers": Roster(reach, here, shown).readers(self.row.pk).values(),
+            "grants": attention.standings(reach, here),
             "certifications": certifications.order_by("-created_at")[:CERTIFICATIONS_LISTED],
             "governs": self.reach.governs(self.row.pk),
         }
@@ -79,8 +81,14 @@ class Recertify(ActionPage):
         return self.reach.governs(self.row.pk)
 
     def context(self) -> dict[str, Any]:
-        [access] = attention.survey(self.reach, [self.row.pk])
-        return {**PERIODS, "access": access, "ticked": self.request.POST.getlist("revoke")}
+        sent = self.request.POST
+        # Taken first, and kept from page to page: they vouch for the access as it was when they began.
+        fingerprint = sent.get("fingerprint") if sent.get("_step") == "turn" else None
+        fingerprint = fingerprint or attention.fingerprint(self.reach, self.row.pk)
+        shown = page_of(self.request, attention.standings(self.reach, [self.row.pk]), "grants")
+        ticked = set(sent.getlist("revoke"))
+        elsewhere = sorted(ticked - {grant.pk for grant in shown})
+        return {"fingerprint": fingerprint, "shown": shown, "ticked": ticked, "elsewhere": elsewhere}
 
     def perform(self, data: dict[str, Any]) -> Any:
         sent = self.request.POST
@@ -121,5 +129,5 @@ class Offboard(ActionPage):
 @panel(Domain, "governance/stewardship/domain_panel.html", position=0)
 def notices(reach: Reach, domain: Domain) -> dict[str, Any]:
     confirmed = own_orders(reach).filter(source=domain, stage__in=[Stage.WAITING, Stage.FAILED])
-    overseen = attention.survey(reach, {domain.pk}.intersection(overseen_ids(reach)))
-    return {"orders": confirmed, "access": next(iter(overseen), None)}
+    access = attention.survey(reach, [domain.pk])[0] if domain.pk in overseen_ids(reach) else None
+    return {"orders": confirmed, "access": access}

@@ -6,7 +6,8 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from domains.admin import ActionPage, ReasonForm, row_button
+from domains.admin import ActionPage, Chooser, ReasonForm, row_button
+from domains.admin.choosers import open_domains
 from domains.models import Domain
 from governance.actions.reorganize import Kind, draft, reopen_domain
 from governance.admin.split import DomainButton
@@ -18,7 +19,7 @@ class ClosingButton(DomainButton, ActionPage):
 
 
 class MergeForm(forms.Form):
-    target = forms.ChoiceField(label="Merge into", help_text="You must steward both domains.")
+    target = Chooser(gives="pk", label="Merge into", help_text="You must steward both domains.")
 
 
 @row_button(Domain, "merge")
@@ -27,10 +28,8 @@ class Merge(ClosingButton):
     explanation = "Move all its memories to another domain. Next you choose who follows, and see a preview."
 
     def prepare(self, form: Any) -> None:
-        places = [self.reach.places[pk] for pk in self.reach.governed_ids]
-        others = [p for p in places if not p.archived_at and p.id not in (self.row.pk, self.reach.global_id)]
-        others.sort(key=lambda place: place.name.casefold())
-        form.fields["target"].choices = [("", "Choose a domain"), *((p.id, p.name) for p in others)]
+        others = open_domains(self.reach.governed_ids).exclude(pk__in=[self.row.pk, self.reach.global_id])
+        form.fields["target"].offer(others)
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         order = draft(self.actor, Kind.MERGE, self.row.pk, target_id=data["target"])

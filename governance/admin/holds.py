@@ -6,10 +6,11 @@ from django import forms
 from django.db.models import F, QuerySet
 from django.http import HttpResponse
 
-from domains.access import Reach
+from domains.access import Reach, visible_domains
 from domains.admin import (
     ActionPage,
     AdminRequest,
+    Chooser,
     ModelAdmin,
     ReasonForm,
     badge,
@@ -22,7 +23,7 @@ from domains.admin import (
 )
 from governance.actions.holds import place_hold, release_hold
 from governance.actions.retention import set_retention
-from governance.admin.targets import TargetPage, covers, domain_choices, sample
+from governance.admin.targets import TargetPage, covers, sample
 from governance.models import Hold, Retention
 from governance.privacy import access
 from memories.models import Memory, Reason, Subject
@@ -138,7 +139,7 @@ class RetentionAdmin(ModelAdmin):
 
 
 class PeriodForm(forms.Form):
-    domain = forms.ChoiceField()
+    domain = Chooser(gives="slug")
     days = forms.IntegerField(
         label="Days to keep an inactive memory", required=False, help_text="Leave it empty for ever."
     )
@@ -158,7 +159,7 @@ class SetPeriod(ActionPage):
         return {"domain": self.row.domain.slug, "days": self.row.days} if self.row else {}
 
     def prepare(self, form: Any) -> None:
-        form.fields["domain"].choices = domain_choices(self.reach)
+        form.fields["domain"].offer(visible_domains(self.reach))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         set_retention(self.actor, data["domain"], data["days"], data["reason"])

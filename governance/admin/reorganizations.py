@@ -4,18 +4,24 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from domains.admin import ActionPage, Page, ReasonForm, page, url_of
-from domains.models import Scope, Team
+from domains.access import colleagues
+from domains.admin import ActionPage, MultipleChooser, Page, ReasonForm, page, url_of
+from domains.admin.paging import page_of
+from domains.admin.screens.teams import teams
+from domains.models import Scope
+from domains.querysets import Chain
 from governance.actions import reorganize
 from governance.actions.reorganize import Kind, Stage
 from governance.models import Reorganization
 from governance.stewardship import progress
 from governance.stewardship.plan import Plan
 from ledger.access_log import log_access
+from ledger.sql import AnyOf
 
 LISTED = 10
 
@@ -46,7 +52,19 @@ class DraftPage(OrderPage, ActionPage):
         return super().dispatch(request, *args, **kwargs)
 
 
-class NewDomainForm(forms.Form):
+class MembersForm(forms.Form):
+    others = MultipleChooser(
+        label="Also give access to",
+        required=False,
+        gives="pk",
+        placeholder="Type the name of a person, agent or team",
+    )
+    scope = forms.ChoiceField(label="They may", choices=Scope.choices, required=False)
+
+
+class NewDomainForm(MembersForm):
+    field_order = ["name", "slug", "restricted"]
+
     name = forms.CharField(label="Name of the new domain", max_length=200)
     slug = forms.CharField(
         label="Slug",
@@ -65,42 +83,47 @@ class Members(DraftPage):
     submit = "Preview"
     field_names = {"domain_slug": "slug", "domain_name": "name"}
 
-    def get_form(self, data: Any = None) -> forms.BaseForm:
-        order = self.order
-        form_class = NewDomainForm if order.kind == Kind.SPLIT else forms.Form
-        return form_class(
-            data, initial={"name": order.name, "slug": order.slug, "restricted": order.restricted}
-        )
+    @property
+    def form_class(self) -> type[forms.BaseForm]:  # type: ignore[override]
+        return NewDomainForm if self.order.kind == Kind.SPLIT else MembersForm
+
+    def initial(self) -> dict[str, Any]:
+        return {"name": self.order.name, "slug": self.order.slug, "restricted": self.order.restricted}
+
+    def prepare(self, form: Any) -> None:
+        form.fields["others"].offer(colleagues(self.reach).filter(is_active=True), teams(self.reach))
+
+    @cached_property
+    def changes(self) -> dict[str, str]:
+        """The template draws a menu for each candidate, whose values are their id and a scope or nothing."""
+        pairs = (value.partition(" ") for value in self.request.POST.getlist("members"))
+        return {pk: scope for pk, _, scope in pairs if scope != self.order.members.get(pk, "")}
 
     @cached_property
     def chosen(self) -> dict[str, Scope]:
-        """The template draws a menu for each candidate, whose values are their id and a scope."""
-        if self.request.method != "POST":
-            return dict(self.order.members)
-        pairs = (value.partition(" ") for value in self.request.POST.getlist("members"))
-        return {pk: Scope(scope) for pk, _, scope in pairs if scope in Scope.values}
+        chosen = self.order.members | self.changes
+        return {pk: Scope(scope) for pk, scope in chosen.items() if scope in Scope.values}
 
     def context(self) -> dict[str, Any]:
         roster, readers = self.plan.roster, self.plan.source_readers
         held = {grant.holder.pk: grant.scope for grant in roster.grants[self.order.source_id]}
         held |= {pk: reader.scope for pk, reader in readers.items() if reader.scope}
         settled = {grant.holder.pk for grant in roster.grants[self.plan.target_id]}
-        teams = Team.objects.filter(organization=self.reach.organization_id).order_by("name")
-        users = sorted(roster.users.values(), key=lambda user: user.username.casefold())
-        candidates = [
-            {"holder": holder, "now": held.get(holder.pk), "chosen": self.chosen.get(holder.pk)}
-            for holder in [*teams, *users]
-            if holder.pk not in settled
-        ]
+        among = AnyOf("id", list({*held, *self.order.members, *self.changes} - settled))
+        users = colleagues(self.reach).filter(among, is_active=True).order_by(Lower("username"))
+        shown = page_of(self.request, Chain(teams(self.reach).filter(among), users), "members")
+        here = {holder.pk for holder in shown}
         return {
             "scopes": Scope.choices,
             "count": self.plan.counts["total"],
-            "near": [each for each in candidates if each["now"] or each["chosen"]],
-            "others": [each for each in candidates if not (each["now"] or each["chosen"])],
+            "shown": shown,
+            "candidates": [(holder, held.get(holder.pk), self.chosen.get(holder.pk)) for holder in shown],
+            "elsewhere": [f"{pk} {scope}" for pk, scope in self.changes.items() if pk not in here],
         }
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        reorganize.describe(self.actor, self.order.pk, self.chosen, **data)
+        others = dict.fromkeys(data.pop("others"), Scope(data.pop("scope") or Scope.READ_ONLY))
+        reorganize.describe(self.actor, self.order.pk, self.chosen | others, **data)
         return redirect("admin:reorganization_preview", self.order.pk)
 
 
@@ -121,7 +144,7 @@ class Preview(DraftPage):
         log_access(self.actor, self.order.kind, [(each.mid, each.version, False) for each in memories])
         shown = {"fingerprint": fingerprint, "order": self.order, "plan": plan, "memories": memories}
         if self.order.kind == Kind.ARCHIVE:
-            return shown
+            return shown | {"readers": list(plan.source_readers.values())}
         return shown | {
             "losing": [effect for effect in plan.effects if effect.lost],
             "gaining": [effect for effect in plan.effects if effect.gained],

@@ -9,7 +9,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
 
-from domains.admin import ActionPage, Page, page
+from domains.access import colleagues
+from domains.admin import ActionPage, Chooser, MultipleChooser, Page, page
+from domains.admin.choosers import domains
 from governance.actions.reports import make_report
 from governance.reports import REPORTS, report_named
 from governance.reports.base import Report
@@ -39,13 +41,10 @@ class ReportForm(forms.Form):
         widget=forms.TimeInput({"type": "time"}),
         help_text="Leave it empty for the end of that day.",
     )
-    domain = forms.MultipleChoiceField(
-        label="Domains",
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-        help_text="Tick none for all of these.",
+    domain = MultipleChooser(
+        label="Domains", gives="slug", required=False, placeholder="All that you may report on"
     )
-    actor = forms.CharField(required=False, max_length=200, help_text="The name of a person or an agent.")
+    actor = Chooser(gives="username", required=False, placeholder="Any person or agent")
     mid = forms.CharField(
         label="Memory", required=False, max_length=200, help_text="Its id, which starts with mid_."
     )
@@ -107,8 +106,8 @@ class MakeReport(ActionPage):
         kept = {*self.kind.filters, "format", *["time"] * ("as_of" in self.kind.filters)}
         form.fields = {name: field for name, field in form.fields.items() if name in kept}
         form.fields["actor"].label = self.kind.actor_label
-        places = (self.reach.places[pk] for pk in self.kind.audience.remit(self.reach).domain_ids)
-        form.fields["domain"].choices = sorted((place.slug, place.name) for place in places)
+        form.fields["domain"].offer(domains(self.kind.audience.remit(self.reach).domain_ids))
+        form.fields["actor"].offer(colleagues(self.reach))
 
     def perform(self, data: dict[str, Any]) -> Any:
         to_print = self.request.POST.get("_step") == "print"

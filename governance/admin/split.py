@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 
 from cerebro.errors import Invalid, Refusal
 from domains.access import colleagues
-from domains.admin import Page, row_button
+from domains.admin import Chooser, Page, row_button
 from domains.models import Domain
 from governance.actions.reorganize import Kind, draft
 from governance.stewardship import selection, topics
@@ -27,7 +27,7 @@ class FilterForm(forms.Form):
     tag = forms.CharField(required=False, max_length=200)
     knowledge_type: Any = forms.ModelChoiceField(None, label="Type", required=False, empty_label="Any")
     authority = forms.ChoiceField(choices=[("", "Any"), *Authority.choices], required=False)
-    author: Any = forms.ModelChoiceField(None, required=False, empty_label="Anyone")
+    author = Chooser(required=False, placeholder="Anyone")
     since = forms.DateField(label="Saved from", required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label="Saved until", required=False, widget=forms.DateInput({"type": "date"}))
 
@@ -48,13 +48,17 @@ class DomainButton(Page):
 
 @row_button(Domain, "split")
 class Split(DomainButton):
-    title, icon, position = "Split", "call_split", 60
+    title, icon, position, form_class = "Split", "call_split", 60, FilterForm
     explanation = "Choose the memories that move to a new domain. Next you name it, and see a preview."
     template_name = "governance/stewardship/split.html"
 
     @property
     def way(self) -> str:
         return way if (way := self.request.GET.get("way", "")) in WAYS else "filter"
+
+    def prepare(self, form: Any) -> None:
+        form.fields["knowledge_type"].queryset = access.knowledge_types(self.reach)
+        form.fields["author"].offer(colleagues(self.reach))
 
     def context(self) -> dict[str, Any]:
         shown = {"filter": self._by_filter, "search": self._by_search, "topics": self._by_topic}[self.way]()
@@ -87,9 +91,7 @@ class Split(DomainButton):
         }
 
     def _filtered(self) -> tuple[FilterForm, QuerySet[Memory]]:
-        form: Any = FilterForm(self.request.GET)
-        form.fields["knowledge_type"].queryset = access.knowledge_types(self.reach)
-        form.fields["author"].queryset = colleagues(self.reach).order_by("username")
+        form: Any = self.get_form(self.request.GET)
         movable = selection.movable(self.reach, self.row.pk)
         return form, movable.filter(form.condition()) if form.is_valid() else movable.none()
 

@@ -9,8 +9,8 @@ from django.utils.http import content_disposition_header
 from pydantic_core import to_json
 
 from cerebro.errors import Invalid
-from domains.access import Reach, colleagues
-from domains.admin import ActionPage
+from domains.access import Reach, colleagues, visible_domains
+from domains.admin import ActionPage, Chooser
 from governance.actions.privacy_steps import MOST_LISTED, Target
 from governance.models import Erasure, Hold
 from governance.privacy import access
@@ -21,35 +21,18 @@ from memories.models import Memory, Reason, Subject
 SHOWN = 50
 
 
-def domain_choices(reach: Reach) -> list[tuple[str, str]]:
-    return sorted(
-        ((place.slug, place.name) for place in reach.places.values()), key=lambda c: c[1].casefold()
-    )
-
-
 class TargetPage(ActionPage):
     """Acts on the memories or the subject that its button was pressed on. Above a list, it asks on what."""
 
     def prepare(self, form: Any) -> None:
         if self.row or self.is_bulk:
             return
-        names = colleagues(self.reach).order_by("username").values_list("username", flat=True)
-        asked = {
-            "author": forms.ChoiceField(
-                label="Everything written by",
-                choices=[("", ""), *((name, name) for name in names)],
-                required=False,
-            ),
-            "subject": forms.CharField(
-                label="Or everything about the person", max_length=200, required=False
-            ),
-            "domain": forms.ChoiceField(
-                label="Or everything in the domain",
-                choices=[("", ""), *domain_choices(self.reach)],
-                required=False,
-            ),
-        }
-        form.fields = asked | form.fields
+        author = Chooser(label="Everything written by", gives="username", required=False)
+        domain = Chooser(label="Or everything in the domain", gives="slug", required=False)
+        subject = forms.CharField(label="Or everything about the person", max_length=200, required=False)
+        author.offer(colleagues(self.reach))
+        domain.offer(visible_domains(self.reach))
+        form.fields = {"author": author, "subject": subject, "domain": domain} | form.fields
 
     def target(self, data: dict[str, Any]) -> Target:
         if isinstance(self.row, Subject):

@@ -1,87 +1,98 @@
 """The access that someone should look at: about to expire, long unused or due for recertification."""
 
 import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import Max
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Greatest, Lower
+from django.db.models.lookups import LessThan
 
 from domains.access import Place, Reach
-from domains.models import Domain, Grant, TeamGrant, User
+from domains.models import Domain, Grant, Membership, TeamGrant
+from domains.models.revocable import live
+from domains.querysets import Chain
 from governance.models import Certification, LastUse
 from governance.stewardship import risks
-from governance.stewardship.roster import Reader, Roster
+from ledger.sql import AnyOf
 
 EXPIRING_WITHIN = timedelta(days=14)
 UNUSED_AFTER = CERTIFIED_FOR = timedelta(days=90)
-
-
-@dataclass(frozen=True)
-class Standing:
-    """A live grant, and how it is doing."""
-
-    grant: Grant | TeamGrant
-    team_members: list[User]
-    # By its holder, or by any present member of the team.
-    last_used: datetime | None
-    expiring: bool
-    unused: bool
+# Of a team's members.
+NAMED = 10
 
 
 @dataclass(frozen=True)
 class DomainAccess:
     domain: Place
-    readers: list[Reader]
-    grants: list[Standing]
+    members: risks.Headcount
     warnings: list[str]
     certified_at: datetime | None
     due_at: datetime
     is_due: bool
 
-    @property
-    def people(self) -> int:
-        return sum(not reader.user.is_agent for reader in self.readers)
 
-    @property
-    def agents(self) -> int:
-        return len(self.readers) - self.people
-
-    @property
-    def fingerprint(self) -> str:
-        """Changes with the grants, and with who holds them through a team."""
-        grants = [(each.grant.pk, each.grant.scope, each.grant.expires_at) for each in self.grants]
-        holders = [(reader.user.pk, reader.scope) for reader in self.readers if reader.scope]
-        return hashlib.sha256(repr([grants, holders]).encode()).hexdigest()
-
-
-def survey(reach: Reach, domain_ids: Iterable[str]) -> list[DomainAccess]:
-    """These domains by name, in a number of queries that does not depend on them."""
-    ids = [pk for pk in domain_ids if pk in reach.places]
-    roster = Roster(reach, ids)
-    used = {use.pk: use.at for use in LastUse.objects.filter(domain_id__in=ids)}
-    created = dict(Domain.objects.filter(pk__in=ids).values_list("pk", "created_at"))
-    certifications = Certification.objects.filter(domain__in=ids).values_list("domain")
+def survey(reach: Reach, domain_ids: list[str]) -> list[DomainAccess]:
+    """Those that need a look first, then by name, in a number of queries that does not depend on them."""
+    counts, could_share = risks.headcounts(reach, domain_ids), risks.could_share(reach)
+    created = Domain.objects.filter(AnyOf("id", domain_ids)).values_list("pk", "created_at")
+    certifications = Certification.objects.filter(AnyOf("domain", domain_ids)).values_list("domain")
     certified = dict(certifications.annotate(Max("created_at")))
-
-    def standing(grant: Grant | TeamGrant) -> Standing:
-        team = [] if isinstance(grant, Grant) else roster.members(grant.group_id)
-        user_ids = [each.pk for each in team] or [grant.holder.pk]
-        uses = (used.get((grant.content_object_id, pk)) for pk in user_ids)
-        last_used = max(filter(None, uses), default=None)
-        expiring = grant.expires_at is not None and grant.expires_at < reach.now + EXPIRING_WITHIN
-        unused = max(last_used or grant.created_at, grant.created_at) < reach.now - UNUSED_AFTER
-        return Standing(grant, team, last_used, expiring, unused)
-
     found = []
-    for place in sorted((reach.places[pk] for pk in ids), key=lambda place: place.name.casefold()):
-        readers = list(roster.readers(place.id).values())
-        grants = sorted(map(standing, roster.grants[place.id]), key=lambda s: str(s.grant.holder).casefold())
-        due_at = certified.get(place.id, created[place.id]) + CERTIFIED_FOR
-        warnings = [] if place.archived_at else risks.warnings(roster, readers)
+    for pk, created_at in created:
+        place, due_at = reach.places[pk], certified.get(pk, created_at) + CERTIFIED_FOR
+        warnings = counts[pk].warnings if could_share and not place.archived_at else []
         found.append(
-            DomainAccess(
-                place, readers, grants, warnings, certified.get(place.id), due_at, due_at <= reach.now
-            )
+            DomainAccess(place, counts[pk], warnings, certified.get(pk), due_at, due_at <= reach.now)
         )
-    return found
+    return sorted(found, key=lambda each: (not (each.warnings or each.is_due), each.domain.name.casefold()))
+
+
+def standings(reach: Reach, domain_ids: list[str], *order: str, **only: bool) -> Chain:
+    """The live grants, teams' first, each with `last_used`, `expiring` and `unused`.
+
+    A team's was last used by any present member, and has their `team_size` and the first `team_members`.
+    """
+    uses = LastUse.objects.filter(domain_id=OuterRef("content_object")).order_by("-at").values("at")
+    present = _memberships(reach).filter(team=OuterRef(OuterRef("group"))).values("user")
+    members = _memberships(reach).filter(team=OuterRef("group"))
+    of_teams = TeamGrant.objects.select_related("group").annotate(
+        last_used=Subquery(uses.filter(user_id__in=present)[:1]),
+        team_members=ArraySubquery(members.order_by("user__username").values("user__username")[:NAMED]),
+        team_size=Subquery(members.values("team").annotate(size=Count("pk")).values("size")),
+    )
+    direct = Grant.objects.select_related("user").annotate(
+        last_used=Subquery(uses.filter(user_id=OuterRef("user"))[:1])
+    )
+    long_ago = reach.now - UNUSED_AFTER
+
+    def judged(grants: QuerySet[Any], name: str) -> QuerySet[Any]:
+        found = grants.filter(live(reach.now), AnyOf("content_object", domain_ids)).annotate(
+            expiring=Q(expires_at__lt=reach.now + EXPIRING_WITHIN),
+            unused=Q(created_at__lt=long_ago) & LessThan(Greatest("last_used", "created_at"), long_ago),
+        )
+        return (
+            found.filter(**only)
+            .select_related("permission", "content_object")
+            .order_by(*order, Lower(name), "pk")
+        )
+
+    return Chain(judged(of_teams, "group__name"), judged(direct, "user__username"))
+
+
+def fingerprint(reach: Reach, domain_id: str) -> str:
+    """Changes with a domain's grants, and with who holds them."""
+    here = live(reach.now) & Q(content_object=domain_id)
+    of_teams = TeamGrant.objects.filter(here)
+    parts = (
+        Grant.objects.filter(here).values_list("pk", "permission", "expires_at", "user__is_active"),
+        of_teams.values_list("pk", "permission", "expires_at"),
+        _memberships(reach).filter(team__in=of_teams.values("group")).values_list("pk"),
+    )
+    return hashlib.sha256(repr([sorted(part) for part in parts]).encode()).hexdigest()
+
+
+def _memberships(reach: Reach) -> QuerySet[Membership]:
+    return Membership.objects.filter(live(reach.now), user__is_active=True)

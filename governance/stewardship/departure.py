@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from arcs.models import AlarmRight
 from domains.access import Reach
-from domains.models import Grant, Membership, RoleAssignment, Token, User
+from domains.models import Grant, Membership, RoleAssignment, TeamGrant, Token, User
 from domains.models.revocable import live
-from governance.stewardship.risks import Risk, warnings
-from governance.stewardship.roster import Roster
+from governance.stewardship.risks import Risk, risky_domains
 
 
 @dataclass(frozen=True)
@@ -33,14 +32,13 @@ def holdings(reach: Reach, user: User) -> Holdings:
 
 
 def risks_of_losing(reach: Reach, user: User) -> list[Risk]:
-    """The bus-factor warnings that domains would newly have."""
-    places = sorted((p for p in reach.places.values() if not p.archived_at), key=lambda p: p.name.casefold())
-    roster = Roster(reach, [place.id for place in places])
-    risks = []
-    for place in places:
-        readers = roster.readers(place.id)
-        before = warnings(roster, readers.values())
-        readers.pop(user.pk, None)
-        if new := [each for each in warnings(roster, readers.values()) if each not in before]:
-            risks.append(Risk(place, new))
-    return risks
+    """The bus-factor warnings that their domains would newly have."""
+    teams = Membership.objects.filter(user=user).values("team")
+    granted = (Grant.objects.filter(user=user), TeamGrant.objects.filter(group__in=teams))
+    theirs = [*{reach.global_id}.union(*(each.values_list("content_object", flat=True) for each in granted))]
+    before = {risk.domain.id: risk.warnings for risk in risky_domains(reach, theirs)}
+    return [
+        Risk(place, new)
+        for place, warnings in risky_domains(reach, theirs, without=user.pk)
+        if (new := [each for each in warnings if each not in before.get(place.id, ())])
+    ]

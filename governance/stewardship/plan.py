@@ -11,12 +11,12 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet
 
 from cerebro.errors import Forbidden, Invalid, NotFound
-from domains.access import Reach
+from domains.access import Reach, colleagues
 from domains.actions.grants import permission_for
-from domains.models import Grant, Scope, Team, TeamGrant, User
+from domains.models import Grant, Membership, Scope, Team, TeamGrant, User
 from governance.models import Reorganization, Retention
 from governance.stewardship import risks
-from governance.stewardship.roster import Reader, Roster, earliest, latest
+from governance.stewardship.roster import Reader, Roster, earliest, latest, readers_of
 from governance.stewardship.selection import movable
 from ledger.sql import AnyOf
 from memories import access
@@ -83,7 +83,10 @@ class Plan:
         authorize(reach, order.kind, order.source_id, order.target_id)
         self.reach, self.order = reach, order
         self.target_id = order.target_id or ""
-        self.roster = Roster(reach, [order.source_id, self.target_id])
+        ids, members = [order.source_id, self.target_id], list(order.members)
+        in_teams = Membership.objects.filter(AnyOf("team", members)).values("user")
+        concerned = Q(pk__in=readers_of(reach, ids)) | Q(AnyOf("id", members)) | Q(pk__in=in_teams)
+        self.roster = Roster(reach, ids, colleagues(reach).filter(concerned, is_active=True))
         self.source_readers = self.roster.readers(order.source_id)
         self.target_readers = self.roster.readers(self.target_id)
 
@@ -149,7 +152,9 @@ class Plan:
 
     @property
     def warnings(self) -> list[str]:
-        return risks.warnings(self.roster, self.readers_after.values())
+        return (
+            risks.Headcount.of(self.readers_after.values()).warnings if risks.could_share(self.reach) else []
+        )
 
     @cached_property
     def fingerprint(self) -> str:

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
 
-from domains.access import Reach
+from domains.access import Reach, colleagues
 from domains.models import Grant, Membership, Role, RoleAssignment, Scope, TeamGrant, User
 from domains.models.revocable import live
+from ledger.sql import AnyOf
 
 
 @dataclass(frozen=True)
@@ -50,19 +52,45 @@ class Reader:
         return ", ".join(way.why for way in self.ways)
 
 
-class Roster:
-    """The live rights on some domains of the actor's organization, in five queries."""
+def readers_of(reach: Reach, domain_ids: list[str], *, governing: bool = False) -> QuerySet[User]:
+    """Who can read any of these domains or, if `governing`, decide in it as a person."""
+    users = colleagues(reach).filter(is_active=True).order_by(Lower("username"))
+    granted = live(reach.now) & Q(AnyOf("content_object", domain_ids))
+    roles = _roles(reach).filter(Q(domain=None) | Q(AnyOf("domain", domain_ids)))
+    if governing:
+        users, roles = users.filter(is_agent=False), roles.filter(role=Role.COMPLIANCE)
+        granted &= Q(permission__codename=Scope.STEWARD)
+    elif reach.global_id in domain_ids:
+        return users
+    teams = TeamGrant.objects.filter(granted).values("group")
+    ways = (Grant.objects.filter(granted), Membership.objects.filter(live(reach.now), team__in=teams), roles)
+    first, *others = (way.values("user") for way in ways)
+    return users.filter(pk__in=first.union(*others, all=True))
 
-    def __init__(self, reach: Reach, domain_ids: Iterable[str]) -> None:
+
+def _roles(reach: Reach) -> QuerySet[RoleAssignment]:
+    held = RoleAssignment.objects.filter(live(reach.now), organization=reach.organization_id)
+    return held.exclude(role=Role.ADMINISTRATOR)
+
+
+class Roster:
+    """The live rights of some users, and of all teams, on some domains."""
+
+    def __init__(self, reach: Reach, domain_ids: list[str], users: Iterable[User]) -> None:
         self.global_id = reach.global_id
-        ours = {"organization": reach.organization_id}
-        self.users = User.objects.filter(**ours, is_active=True).in_bulk()
-        self.roles = list(RoleAssignment.objects.filter(live(reach.now), **ours).order_by("role"))
+        self.users = {user.pk: user for user in users}
+        theirs, now = AnyOf("user", list(self.users)), live(reach.now)
+        self.roles = list(_roles(reach).filter(theirs).order_by("role"))
         self.teams: dict[str, list[Membership]] = defaultdict(list)
-        for membership in Membership.objects.filter(live(reach.now), **ours):
+        for membership in Membership.objects.filter(now, theirs):
             self.teams[membership.team_id].append(membership)
+        here = now & Q(AnyOf("content_object", domain_ids))
+        direct = list(Grant.objects.filter(here, theirs).prefetch_related("permission").order_by("pk"))
+        for own in direct:
+            own.user = self.users[own.user_id]
         self.grants: dict[str, list[Grant | TeamGrant]] = {pk: [] for pk in domain_ids}
-        for grant in every_grant(list(self.grants), live(reach.now)):
+        of_teams = TeamGrant.objects.filter(here).select_related("group", "permission").order_by("pk")
+        for grant in (*direct, *of_teams):
             self.grants[grant.content_object_id].append(grant)
 
     def readers(self, domain_id: str, grants: Iterable[Grant | TeamGrant] | None = None) -> dict[str, Reader]:
@@ -72,10 +100,6 @@ class Roster:
             if user := self.users.get(user_id):
                 readers.setdefault(user_id, Reader(user)).ways.append(way)
         return dict(sorted(readers.items(), key=lambda item: item[1].user.username.casefold()))
-
-    def members(self, team_id: str) -> list[User]:
-        active = (self.users[each.user_id] for each in self.teams[team_id] if each.user_id in self.users)
-        return sorted(active, key=lambda user: user.username.casefold())
 
     def _ways(self, domain_id: str, grants: Iterable[Grant | TeamGrant]) -> Iterator[tuple[str, Way]]:
         for grant in grants:
@@ -89,7 +113,7 @@ class Roster:
             for user_id in self.users:
                 yield user_id, Way("every member", Scope.READ_ONLY)
         for held in self.roles:
-            if held.role != Role.ADMINISTRATOR and held.domain_id in (None, domain_id):
+            if held.domain_id in (None, domain_id):
                 yield held.user_id, Way(f"{held.role} role", None, held.expires_at, Role(held.role))
 
 

@@ -6,7 +6,7 @@ from django import forms
 from domains.admin import Page, page
 from memories import reading
 from memories.admin import relations
-from memories.admin.filters import readable_domains
+from memories.admin.filters import ReadableDomainFilter
 from memories.admin.showing import log_shown
 from memories.search import answers
 from memories.search.query import Query
@@ -17,22 +17,22 @@ MAX_CHARS = 24_000
 
 class QuestionForm(forms.Form):
     q = forms.CharField(max_length=2000, required=False)
-    domain = forms.ChoiceField(required=False, widget=forms.Select({"aria-label": "Domain"}))
 
 
 @page("ask/", "ask")
 class Ask(Page):
-    title, template_name = "Ask", "memories/ask.html"
+    title, template_name, form_class = "Ask", "memories/ask.html", QuestionForm
     explanation = "The answer is quoted word for word from current memories, just as an agent gets it."
 
+    def prepare(self, form: Any) -> None:
+        form.fields["domain"] = ReadableDomainFilter.chooser(self.reach)
+
     def context(self) -> dict[str, Any]:
-        reach = self.reach
-        form: Any = QuestionForm(self.request.GET)
-        form.fields["domain"].choices = [("", "All your domains"), *readable_domains(reach).items()]
+        reach, form = self.reach, self.get_form(self.request.GET)
         if not (form.is_valid() and form.cleaned_data["q"]):
             return {"form": form}
         domain = form.cleaned_data["domain"]
-        query = Query(form.cleaned_data["q"], domain_ids=[domain, reach.global_id] if domain else None)
+        query = Query(form.cleaned_data["q"], domain_ids=[domain.pk, reach.global_id] if domain else None)
         answer = answers.answer(reach, query, MAX_CHARS)
         quoted = [
             (memory, [each.text for each in some])

@@ -1,7 +1,10 @@
-from django.db.models import Q
+from typing import Any
+
+from django.db.models import Q, QuerySet
 
 from domains.access import Reach, colleagues
-from domains.admin import DomainFilter, Filter
+from domains.admin import DomainFilter, Filter, NameFilter
+from domains.admin.choosers import domains
 from memories import access
 from memories.kinds import DERIVED, Kind, is_of
 from memories.models import Reason, Status
@@ -29,15 +32,11 @@ class StatusFilter(Filter):
         }.get(value, Q(status_reason=value, version__gt=1))
 
 
-def readable_domains(reach: Reach) -> dict[str, str]:
-    """An administrator sees other domains too, but nothing in them."""
-    names = ((pk, reach.places[pk].name) for pk in reach.readable_ids)
-    return dict(sorted(names, key=lambda each: each[1].casefold()))
-
-
 class ReadableDomainFilter(DomainFilter):
-    def options(self, reach: Reach) -> dict[str, str]:
-        return readable_domains(reach)
+    @staticmethod
+    def among(reach: Reach) -> QuerySet[Any]:
+        """An administrator sees other domains too, but nothing in them."""
+        return domains(reach.readable_ids)
 
 
 class TypeFilter(Filter):
@@ -57,10 +56,10 @@ class KindFilter(Filter):
         return is_of(value)
 
 
-class AuthorFilter(Filter):
-    """Every colleague, so that the menu says nothing of who has written what."""
-
+class AuthorFilter(NameFilter):
     title, parameter_name = "author", "author"
 
-    def options(self, reach: Reach) -> dict[str, str]:
-        return dict(colleagues(reach).order_by("username").values_list("pk", "username"))
+    @staticmethod
+    def among(reach: Reach) -> QuerySet[Any]:
+        """Every colleague, so that the suggestions say nothing of who has written what."""
+        return colleagues(reach)

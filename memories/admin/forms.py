@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from domains.admin import MomentField, reason_field
+from domains.admin import Chooser, MomentField, reason_field
 from memories.models import Authority
 
 
@@ -83,7 +83,7 @@ def typed(memory: Any) -> dict[str, Any]:
 class NewForm(TextForm):
     field_order = ["title", "content", "domain", "knowledge_type_id", "authority", "expires_at"]
 
-    domain = forms.ChoiceField()
+    domain = Chooser(gives="slug")
     authority = forms.ChoiceField(
         choices=Authority.choices,
         initial=Authority.OFFICIAL,

@@ -123,11 +123,10 @@ def _matching(request: AdminRequest, memories: QuerySet[Memory], words: str) -> 
     reach, chosen = request.reach, {name: str(value) for name, value in request.GET.items() if value}
     status, ranked = chosen.get("status", StatusFilter.default), []
     if status in ("current", "all"):
-        narrowed = Q(
-            **{name: chosen[name] for name in ("knowledge_type", "authority", "author") if name in chosen}
-        )
+        narrowed = Q(**{name: chosen[name] for name in ("knowledge_type", "authority") if name in chosen})
         narrowed &= is_of(chosen["kind"]) if "kind" in chosen else Q()
-        domain_ids = [chosen["domain"]] if "domain" in chosen else None
+        narrowed &= Q(author=author.pk) if (author := AuthorFilter.chosen(request)) else Q()
+        domain_ids = [domain.pk] if (domain := ReadableDomainFilter.chosen(request)) else None
         ranking = engine.rank(reach, Query(words, BEST_MATCHES, domain_ids, condition=narrowed))
         ranked = [match.memory.mid for match in ranking.matches]
     by_title = Q() if status == "current" else ~access.is_current(reach.now) & Q(title__icontains=words)

@@ -9,6 +9,7 @@ from django.db.models import Max, OuterRef, QuerySet, Subquery
 from domains.access import Reach, colleagues
 from domains.models import Role, Scope
 from ledger.models import Access
+from ledger.sql import AnyOf
 from memories import access
 from memories.models import Authority, Dispute, Memory
 
@@ -65,11 +66,12 @@ def last_readers(reach: Reach, memory: Memory) -> QuerySet[Any]:
     return readers.filter(given_at__isnull=False).order_by("-given_at")[:LISTED]
 
 
-def recent_readers(reach: Reach, mids: list[str]) -> list[Any]:
-    """The others who were lately given any of these, each with `given_at`, the latest first."""
-    given = Access.objects.filter(subject__in=mids, with_content=True, at__gt=reach.now - LATELY)
-    times = dict(given.exclude(user_id=reach.user_id).values_list("user_id").annotate(Max("at")))
+def recent_readers(reach: Reach, mids: list[str]) -> tuple[list[Any], int]:
+    """The last few others who were lately given any of these, each with `given_at`, and how many were."""
+    given = Access.objects.filter(AnyOf("subject", mids), with_content=True, at__gt=reach.now - LATELY)
+    others = given.exclude(user_id__in=["", reach.user_id]).values_list("user_id").annotate(last=Max("at"))
+    times = dict(others.order_by("-last")[:LISTED])
     readers: list[Any] = list(colleagues(reach).filter(pk__in=times))
     for reader in readers:
         reader.given_at = times[reader.pk]
-    return sorted(readers, key=lambda reader: reader.given_at, reverse=True)
+    return sorted(readers, key=lambda reader: reader.given_at, reverse=True), others.count()

@@ -61,6 +61,7 @@ class Retire(OneOrMany):
         log_shown(reach, titles=filter(None, [*examples, *some_children, replacement]))
         count = retiring.count()
         own = list(retiring.filter(domain__in=writable).values_list("mid", flat=True))
+        readers, reader_count = relations.recent_readers(reach, own)
         return {
             "count": count,
             "inactive": len(self.mids) - count,
@@ -68,7 +69,8 @@ class Retire(OneOrMany):
             "replacement": replacement,
             "children": some_children,
             "child_count": children.count(),
-            "readers": relations.recent_readers(reach, own),
+            "readers": readers,
+            "reader_count": reader_count,
             "days": relations.LATELY.days,
         }
 

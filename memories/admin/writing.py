@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from django import forms
 from django.http import HttpResponse
 from django.urls import reverse
 
 from cerebro.errors import Conflict, Refusal
-from domains.access import Reach
-from domains.admin import ActionPage, MomentField, ReasonForm, list_button, row_button, url_of
+from domains.access import Reach, writable_ids
+from domains.admin import ActionPage, Chooser, MomentField, ReasonForm, list_button, row_button, url_of
+from domains.admin.choosers import open_domains
 from domains.models import Scope
 from memories import access
 from memories.actions import steps
@@ -28,17 +28,6 @@ def may_write(reach: Reach, memory: Memory) -> bool:
     except Refusal:
         return False
     return memory.standing(reach.now).status != Status.INACTIVE
-
-
-def open_domains(reach: Reach, *, or_governed: bool = False) -> list[tuple[str, str]]:
-    """The slug and name of each domain in which the caller can put a memory."""
-    places = [
-        place
-        for pk, place in reach.places.items()
-        if not place.archived_at
-        and (reach.holds(Scope.READ_WRITE, pk) or (or_governed and reach.governs(pk)))
-    ]
-    return [(place.slug, place.name) for place in sorted(places, key=lambda place: place.name.casefold())]
 
 
 class MemoryPage(ActionPage):
@@ -83,11 +72,11 @@ class Create(TextPage):
     title, icon, position, form_class = "New memory", "add", 0, NewForm
 
     def allowed(self) -> bool:
-        return bool(open_domains(self.reach))
+        return bool(writable_ids(self.reach))
 
     def prepare(self, form: Any) -> None:
         super().prepare(form)
-        form.fields["domain"].choices = [("", "Choose a domain"), *open_domains(self.reach)]
+        form.fields["domain"].offer(open_domains(writable_ids(self.reach)))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         try:
@@ -166,7 +155,7 @@ class PlacingPage(MemoryPage):
 
 class MoveForm(ReasonForm):
     field_order = ["domain"]
-    domain = forms.ChoiceField(label="Move to")
+    domain = Chooser(label="Move to", gives="slug")
 
 
 @row_button(Memory, "move")
@@ -175,10 +164,9 @@ class Move(PlacingPage):
     explanation = "From then on the members of the other domain read it, and those of this one do not."
 
     def prepare(self, form: Any) -> None:
-        others = [
-            each for each in open_domains(self.reach, or_governed=True) if each[0] != self.row.domain.slug
-        ]
-        form.fields["domain"].choices = [("", "Choose a domain"), *others]
+        reach = self.reach
+        others = open_domains([*writable_ids(reach), *reach.governed_ids]).exclude(pk=self.row.domain_id)
+        form.fields["domain"].offer(others)
 
 
 class ExpiryForm(ReasonForm):

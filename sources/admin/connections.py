@@ -11,6 +11,7 @@ from domains.access import Reach
 from domains.admin import (
     ActionPage,
     AdminRequest,
+    Chooser,
     ModelAdmin,
     badge,
     link,
@@ -86,7 +87,7 @@ class SourceForm(forms.Form):
     folder = forms.CharField(
         label="Subfolder", required=False, help_text="Read only this part, such as docs."
     )
-    domain = forms.ChoiceField(help_text="Everyone who can read it will see what the source brings.")
+    domain = Chooser(gives="slug", help_text="Everyone who can read it will see what the source brings.")
     category = forms.ChoiceField(
         choices=[(each.value, f"{each.label} ({each.authority})") for each in Category],
         initial=Category.DOCUMENTATION,

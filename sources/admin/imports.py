@@ -6,10 +6,11 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseRedirect
 
-from domains.access import Reach
+from domains.access import Reach, writable_ids
 from domains.admin import (
     ActionPage,
     AdminRequest,
+    Chooser,
     ModelAdmin,
     badge,
     link,
@@ -18,6 +19,7 @@ from domains.admin import (
     row_button,
     url_of,
 )
+from domains.admin.choosers import domains
 from memories.access import types_to_save
 from memories.models import Authority
 from sources import access, reading
@@ -39,15 +41,10 @@ def status(run: Run | None) -> str:
     return badge("Some failed", "warning") if Result.FAILED in run.counts else badge("Done", "good")
 
 
-def offer_choices(form: forms.BaseForm, reach: Reach) -> None:
-    places = sorted((reach.places[pk] for pk in access.writable_ids(reach)), key=lambda place: place.name)
-    choices = {
-        "domain": [("", "Choose a domain"), *((place.slug, place.name) for place in places)],
-        "knowledge_type": [(each.name, each.name) for each in types_to_save(reach)],
-    }
-    for name, field in form.fields.items():
-        if name in choices and isinstance(field, forms.ChoiceField):
-            field.choices = choices[name]
+def offer_choices(form: Any, reach: Reach) -> None:
+    form.fields["knowledge_type"].choices = [(each.name, each.name) for each in types_to_save(reach)]
+    if "domain" in form.fields:
+        form.fields["domain"].offer(domains(writable_ids(reach)))
 
 
 @register(Run)
@@ -59,7 +56,7 @@ class RunAdmin(ModelAdmin):
     ordering = ["-created_at"]
 
     def allowed(self, reach: Reach) -> bool:
-        return bool(access.writable_ids(reach)) or access.may_oversee(reach)
+        return bool(writable_ids(reach)) or access.may_oversee(reach)
 
     def visible(self, reach: Reach) -> QuerySet[Run]:
         return access.runs(reach).select_related("domain", "source").defer("lines")
@@ -111,7 +108,7 @@ class UploadForm(forms.Form):
         help_text="Markdown, text, CSV, Excel, JSON Lines, HTML, PDF or Word, or a zip of a folder. "
         "Up to 100 files and 16 MiB. A file that you uploaded before under the same name is updated.",
     )
-    domain = forms.ChoiceField(help_text="Everyone who can read it will see what you import.")
+    domain = Chooser(gives="slug", help_text="Everyone who can read it will see what you import.")
     authority = forms.ChoiceField(
         choices=Authority.choices,
         initial=Authority.OFFICIAL,
@@ -143,7 +140,7 @@ class Upload(ActionPage):
     explanation = "Each section of a document, and each row of a table, becomes a memory."
 
     def allowed(self) -> bool:
-        return bool(access.writable_ids(self.reach))
+        return bool(writable_ids(self.reach))
 
     def prepare(self, form: Any) -> None:
         offer_choices(form, self.reach)

@@ -28,7 +28,7 @@ def test_a_steward_signs_in_creates_approves_retires_and_revokes(committed_world
     press(page, "New memory")
     page.get_by_label("Title").fill("Depot")
     page.get_by_label("Content", exact=True).fill(f"It is in **Lyon**, bay `B4`.\n\n{SCRIPT}")
-    page.get_by_label("Domain").select_option("north")
+    page.get_by_label("Domain").fill("North")
     page.get_by_label("Type").select_option(label="Decision")
     press(page, "Save")
     expect(page.locator(".prose strong")).to_have_text("Lyon")

@@ -352,10 +352,10 @@ def test_pages_take_the_same_few_queries_however_much_they_show(world):
     lists = ["memories_memory", "domains_user", "domains_domain", "domains_grant", "domains_roleassignment"]
     addresses = {name: url(f"{name}_changelist") for name in lists}
     addresses |= {"ledger": url("ledger"), "memory": page("change", mid), "history": page("history", mid)}
-    grow(0)
     world.compliance.admin.get(url("ask"))  # Signs in.
+    grow(0)
     few = counts()
     grow(1)
     grow(2)
     assert counts() == few
-    assert few == dict.fromkeys(addresses, 13) | {"memories_memory": 17, "ledger": 16, "memory": 18}
+    assert few == dict.fromkeys(addresses, 13) | {"memories_memory": 16, "ledger": 18, "memory": 18}

@@ -13,7 +13,7 @@ def test_a_steward_raises_acknowledges_and_resolves_in_the_browser(committed_wor
     page.get_by_role("link", name="Raise an alarm").click()
     page.get_by_label("Nuclear").check()
     expect(page.get_by_label("Whom it concerns")).to_have_value("")
-    page.get_by_label("Whom it concerns").select_option("north")
+    page.get_by_label("Whom it concerns").fill("North")
     page.get_by_label("What is wrong").fill(MARKUP)
     page.get_by_role("button", name="Raise an alarm").click()
     page.goto("/admin/")

@@ -52,7 +52,7 @@ def test_an_auditor_downloads_and_prints_in_a_browser(committed_world, browse, t
     world.writer.save("The depot is in Porto.", domain="south")
     page = browse(world.auditor, "/admin/reports/")
     page.get_by_role("link", name="Change history").click()
-    page.get_by_label("North").check()
+    page.get_by_label("Domains").fill("North")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     path = tmp_path / download.value.suggested_filename

@@ -63,7 +63,7 @@ def test_an_upload_in_the_browser(committed_world, browse, tmp_path):
     (tmp_path / "leave.md").write_text(LEAVE)
     page = browse(committed_world.steward, url("sources_run_upload"))
     page.get_by_label("Files", exact=True).set_input_files(tmp_path / "leave.md")
-    page.get_by_label("Domain", exact=True).select_option("north")
+    page.get_by_label("Domain", exact=True).fill("North")
     page.get_by_label("Dry run").uncheck()
     page.get_by_role("button", name="Upload").click()
     page.get_by_text("Waiting for its turn").wait_for()

@@ -16,9 +16,10 @@ from domains.models import Grant, Role, Scope
 from governance.actions.offboard import offboard
 from governance.actions.recertify import recertify
 from governance.models import LastUse
-from governance.stewardship.attention import survey
+from governance.stewardship import attention
 from governance.stewardship.departure import Holdings, holdings, risks_of_losing
-from governance.stewardship.risks import risky_domains
+from governance.stewardship.risks import Headcount, headcounts, risky_domains
+from governance.stewardship.roster import Roster, readers_of
 from governance.stewardship.self_grants import self_grants
 from governance.tasks.last_use import note_use
 from ledger.models import Ledger
@@ -31,8 +32,16 @@ def in_days(days):
     return timezone.now() + timedelta(days)
 
 
+def readers(reach, pk):
+    return Roster(reach, [pk], readers_of(reach, [pk])).readers(pk).values()
+
+
 def north(world):
-    return survey(reach_of(world.steward.actor), [world.north.pk])[0]
+    return attention.survey(reach_of(world.steward.actor), [world.north.pk])[0]
+
+
+def fingerprint(world):
+    return attention.fingerprint(reach_of(world.steward.actor), world.north.pk)
 
 
 def risks(member):
@@ -52,16 +61,18 @@ def test_the_roster_agrees_with_what_each_member_can_read(world):
 
     with time_machine.travel(in_days(2)):
         reaches = {member.name: reach_of(member.actor) for member in cast}
-        for access in survey(
-            reaches[world.compliance.name], [world.north.pk, world.south.pk, domain(world, "global").pk]
-        ):
-            pk = access.domain.id
-            assert {str(each.user): (each.scope, each.governs) for each in access.readers} == {
+        officer = reaches[world.compliance.name]
+        for pk in (world.north.pk, world.south.pk, domain(world, "global").pk):
+            found = readers(officer, pk)
+            assert readers_of(officer, [pk]).count() == len(found)
+            assert list(readers_of(officer, [pk], governing=True)) == [r.user for r in found if r.governs]
+            assert headcounts(officer, [pk])[pk] == Headcount.of(found)
+            assert {str(each.user): (each.scope, each.governs) for each in found} == {
                 name: (reach.scope_in(pk), reach.governs(pk))
                 for name, reach in reaches.items()
                 if pk in reach.readable_ids
             }
-        assert {str(each.user): each.why for each in north(world).readers} == {
+        assert {str(each.user): each.why for each in readers(officer, world.north.pk)} == {
             both.name: "own grant, team Desk",
             world.steward.name: "own grant",
             world.writer.name: "own grant",
@@ -107,9 +118,9 @@ def test_expiring_and_unused_grants(world):
         steward.save("Depot is in Porto.", domain="south")
         world.add("new", north="read_only")
         note_use()
-        grants = north(world).grants
-    assert [each.grant.holder for each in grants if each.unused] == [idle.user, steward.user]
-    assert [each.grant.holder for each in grants if each.expiring] == [world.reader.user]
+        grants = list(attention.standings(reach_of(steward.actor), [world.north.pk]))
+    assert [each.holder for each in grants if each.unused] == [idle.user, steward.user]
+    assert [each.holder for each in grants if each.expiring] == [world.reader.user]
 
 
 def test_the_logs_are_read_for_use_only_once(world):
@@ -171,7 +182,7 @@ def test_recertifying_revokes_what_is_ticked_and_records_the_rest(world):
         recertify(
             steward.actor,
             world.north.pk,
-            north(world).fingerprint,
+            fingerprint(world),
             REASON,
             revoke=[grants[reader.user], elsewhere.pk],
         )
@@ -190,7 +201,7 @@ def test_recertifying_revokes_what_is_ticked_and_records_the_rest(world):
 
 def test_nobody_is_recertified_unseen(world):
     desk = team(world, "Desk", north="read_only")
-    seen = north(world).fingerprint
+    seen = fingerprint(world)
     join_team(world.operator, desk, world.outsider.user)
     with pytest.raises(Conflict):
         recertify(world.steward.actor, world.north.pk, seen, REASON)
@@ -200,7 +211,7 @@ def test_nobody_is_recertified_unseen(world):
 def test_others_cannot_recertify(world, who):
     actor = getattr(world, who).actor
     with pytest.raises((Forbidden, NotFound)):
-        recertify(actor, world.north.pk, north(world).fingerprint, REASON)
+        recertify(actor, world.north.pk, fingerprint(world), REASON)
 
 
 def test_offboarding_ends_everything_for_good(world):

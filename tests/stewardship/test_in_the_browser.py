@@ -20,8 +20,10 @@ def test_a_steward_splits_off_a_topic(committed_world, browse):
     page.get_by_role("button", name="Continue").click()
     page.get_by_label("Name of the new domain").fill("Billing")
     page.get_by_label("Slug").fill("billing")
-    page.get_by_text("Add others").click()
-    page.get_by_label("Finance").select_option(label="Read only")
+    page.get_by_label("Also give access to").press_sequentially("fin")
+    expect(page.locator("datalist option")).to_have_attribute("value", "Finance (team)")
+    page.get_by_label("Also give access to").fill("Finance (team)")
+    expect(page.get_by_label("Another")).to_be_empty()
     page.get_by_role("button", name="Preview").click()
 
     expect(page.locator("#losing tr", has_text=reader.name)).to_contain_text("loses 5")

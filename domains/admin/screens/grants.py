@@ -3,10 +3,12 @@ from typing import Any
 from django import forms
 from django.contrib.admin import display
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
 from django.http import HttpResponse
 
-from domains.access import Reach, colleagues, grants_visible_to, reach_of, visible_domains
+from domains.access import Reach, colleagues, grants_visible_to, reach_of
 from domains.actions.grants import give_grant, revoke_grant
+from domains.admin.choosers import Chooser, domains
 from domains.admin.filters import DomainFilter
 from domains.admin.forms import reason_field
 from domains.admin.markup import link, url_of
@@ -16,6 +18,7 @@ from domains.admin.screens.rights import Revoke, RightAdmin, StateFilter, expiry
 from domains.admin.screens.teams import memberships, teams
 from domains.models import Domain, Grant, Role, Scope, Team, TeamGrant, User
 from domains.models.revocable import live
+from domains.querysets import Chain
 
 MEANINGS = {
     Scope.READ_ONLY: "Read only: reads and searches",
@@ -42,7 +45,7 @@ def admitting(reach: Reach) -> QuerySet[Domain]:
     """The domains to which the caller can add members."""
     managed = [pk for pk in reach.places if may_change(reach, pk)]
     written = [pk for pk in reach.places if reach.holds(Scope.READ_WRITE, pk)]
-    return visible_domains(reach).filter(Q(pk__in=managed) | Q(pk__in=written, restricted=False))
+    return domains(managed) | domains(written).filter(restricted=False)
 
 
 class GrantDomainFilter(DomainFilter):
@@ -80,41 +83,33 @@ class GrantAdmin(RightAdmin):
         return about | super().facts(reach, row) | {"Given by": link(row.granted_by), "Why": row.purpose}
 
 
-def _table(reach: Reach, own: Q | None, by_team: Q) -> list[tuple[Any, dict[str, str]]]:
-    """Live grants, each with the addresses of what the caller can do to it."""
-    found = [] if own is None else list(grants(reach, Grant).filter(live(reach.now), own))
-    found += grants(reach, TeamGrant).filter(live(reach.now), by_team)
-    found.sort(key=lambda grant: (grant.content_object.name.casefold(), str(grant.holder).casefold()))
-    rights = {"edit": may_change, "revoke": may_revoke}
-    return [
-        (
-            grant,
-            {
-                slug: url_of(grant, slug)
-                for slug, may in rights.items()
-                if may(reach, grant.content_object_id)
-            },
-        )
-        for grant in found
-    ]
+def _table(reach: Reach, own: Q, by_team: Q, *order: str) -> dict[str, Any]:
+    """Live grants, teams' first, and the domains in which the caller can do something about them."""
+    of_teams = (
+        grants(reach, TeamGrant).filter(live(reach.now), by_team).order_by(*order, Lower("group__name"))
+    )
+    direct = grants(reach, Grant).filter(live(reach.now), own).order_by(*order, Lower("user__username"))
+    return {
+        "grants": Chain(of_teams, direct),
+        "changeable": {pk for pk in reach.places if may_change(reach, pk)},
+        "revocable": {pk for pk in reach.places if may_revoke(reach, pk)},
+    }
 
 
 @panel(Domain, "domains/grants.html", position=10)
 def members_of(reach: Reach, domain: Domain) -> dict[str, Any]:
     here = Q(content_object=domain)
     may_add = admitting(reach).filter(pk=domain.pk).exists()
-    return {"grants": _table(reach, here, here), "of": "domain", "may_add": may_add}
+    return _table(reach, here, here) | {"of": "domain", "may_add": may_add}
 
 
 @panel(User, "domains/grants.html", position=10)
 @panel(Team, "domains/grants.html")
 def access_of(reach: Reach, holder: User | Team) -> dict[str, Any]:
-    if isinstance(holder, Team):
-        table = _table(reach, None, Q(group=holder))
-    else:
-        joined = memberships(reach).filter(user=holder).values("team")
-        table = _table(reach, Q(user=holder), Q(group__in=joined))
-    return {"grants": table, "of": "holder", "may_add": admitting(reach).exists()}
+    joined = memberships(reach).filter(user=holder.pk).values("team")
+    by_team = Q(group=holder.pk) | Q(group__in=joined)
+    table = _table(reach, Q(user=holder.pk), by_team, "content_object__name")
+    return table | {"of": "holder", "may_add": admitting(reach).exists()}
 
 
 class ScopeForm(forms.Form):
@@ -132,8 +127,8 @@ class ScopeForm(forms.Form):
 class GrantForm(ScopeForm):
     field_order = ["holder", "domain"]
 
-    holder = forms.ChoiceField(label="Who")
-    domain: Any = forms.ModelChoiceField(None, empty_label="Choose a domain")
+    holder = Chooser(label="Who", placeholder="Type the name of a person, agent or team")
+    domain = Chooser()
 
 
 class GrantPage(ActionPage):
@@ -159,19 +154,11 @@ class GiveGrant(GrantPage):
         return {name: self.request.GET.get(name) for name in ("holder", "domain")}
 
     def prepare(self, form: Any) -> None:
-        users = colleagues(self.reach).filter(is_active=True).order_by("username")
-        kinds: dict[str, list[Any]] = {
-            "People": [user for user in users if not user.is_agent],
-            "Agents": [user for user in users if user.is_agent],
-            "Teams": list(teams(self.reach)),
-        }
-        self.holders = {holder.pk: holder for holders in kinds.values() for holder in holders}
-        groups = [(kind, [(each.pk, str(each)) for each in some]) for kind, some in kinds.items() if some]
-        form.fields["holder"].choices = [("", "Choose a person, agent or team"), *groups]
-        form.fields["domain"].queryset = admitting(self.reach).order_by("name")
+        form.fields["holder"].offer(colleagues(self.reach).filter(is_active=True), teams(self.reach))
+        form.fields["domain"].offer(admitting(self.reach))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        return self.give(self.holders[data["holder"]], data["domain"], data)
+        return self.give(data["holder"], data["domain"], data)
 
 
 @row_button(Grant, "edit")

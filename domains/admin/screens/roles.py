@@ -6,6 +6,7 @@ from django.http import HttpResponse
 
 from domains.access import Reach, colleagues, visible_domains
 from domains.actions.roles import give_role, revoke_role
+from domains.admin.choosers import Chooser
 from domains.admin.forms import reason_field
 from domains.admin.markup import link, url_of
 from domains.admin.pages import ActionPage
@@ -57,12 +58,11 @@ def roles_of(reach: Reach, user: User) -> dict[str, Any] | None:
 
 
 class RoleForm(forms.Form):
-    user: Any = forms.ModelChoiceField(None, label="Person", empty_label="Choose a person")
+    user = Chooser(label="Person")
     role = forms.TypedChoiceField(choices=list(MEANINGS.items()), coerce=Role, widget=forms.RadioSelect)
-    domain: Any = forms.ModelChoiceField(
-        None,
+    domain = Chooser(
         required=False,
-        empty_label="Everywhere",
+        placeholder="Everywhere",
         help_text="Confines an auditor to one domain. For several, give the role once for each.",
     )
     expires_at = expiry_field()
@@ -82,8 +82,8 @@ class GiveRole(ActionPage):
 
     def prepare(self, form: Any) -> None:
         people = colleagues(self.reach).filter(is_agent=False, is_active=True)
-        form.fields["user"].queryset = people.exclude(pk=self.reach.user_id).order_by("username")
-        form.fields["domain"].queryset = visible_domains(self.reach).order_by("name")
+        form.fields["user"].offer(people.exclude(pk=self.reach.user_id))
+        form.fields["domain"].offer(visible_domains(self.reach))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         given = give_role(self.actor, **data)

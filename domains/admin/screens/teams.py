@@ -6,6 +6,7 @@ from django.http import HttpResponse
 
 from domains.access import Reach, colleagues
 from domains.actions.teams import create_team, join_team, leave_team
+from domains.admin.choosers import Chooser
 from domains.admin.forms import reason_field
 from domains.admin.markup import url_of
 from domains.admin.model_admin import ModelAdmin
@@ -67,7 +68,7 @@ class CreateTeam(TeamPage):
 
 
 class MemberForm(forms.Form):
-    user: Any = forms.ModelChoiceField(None, label="Who", empty_label="Choose a person or agent")
+    user = Chooser(label="Who")
     reason = reason_field(required=False)
 
 
@@ -78,8 +79,7 @@ class Join(TeamPage):
 
     def prepare(self, form: Any) -> None:
         members = memberships(self.reach).filter(team=self.row).values("user")
-        others = colleagues(self.reach).filter(is_active=True).exclude(pk__in=members)
-        form.fields["user"].queryset = others.order_by("username")
+        form.fields["user"].offer(colleagues(self.reach).filter(is_active=True).exclude(pk__in=members))
 
     def perform(self, data: dict[str, Any]) -> str:
         join_team(self.actor, self.row, **data)
@@ -96,7 +96,7 @@ class Leave(TeamPage):
 
     def prepare(self, form: Any) -> None:
         members = memberships(self.reach).filter(team=self.row).values("user")
-        form.fields["user"].queryset = colleagues(self.reach).filter(pk__in=members).order_by("username")
+        form.fields["user"].offer(colleagues(self.reach).filter(pk__in=members))
 
     def perform(self, data: dict[str, Any]) -> str:
         leave_team(self.actor, self.row.memberships.get(user=data["user"]), reason=data["reason"])

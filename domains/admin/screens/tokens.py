@@ -7,6 +7,7 @@ from django.http import HttpResponse
 
 from domains.access import Reach, colleagues
 from domains.actions.tokens import issue_token, revoke_token
+from domains.admin.choosers import Chooser, MultipleChooser, open_domains
 from domains.admin.forms import reason_field
 from domains.admin.markup import link, url_of
 from domains.admin.pages import ActionPage
@@ -24,7 +25,7 @@ def tokens(reach: Reach) -> QuerySet[Token]:
 def holders(reach: Reach) -> QuerySet[User]:
     """For whom the caller can issue a token."""
     agents = Q(is_agent=True, is_active=True) if reach.administers else Q()
-    return colleagues(reach).filter(Q(pk=reach.user_id) | agents).order_by("username")
+    return colleagues(reach).filter(Q(pk=reach.user_id) | agents)
 
 
 @register(Token)
@@ -71,24 +72,23 @@ def tokens_of(reach: Reach, user: User) -> dict[str, Any] | None:
 
 class NarrowingForm(forms.Form):
     read_only = forms.BooleanField(label="Read only", required=False)
-    domains = forms.MultipleChoiceField(
+    domains = MultipleChooser(
+        gives="slug",
         label="Only these domains",
         required=False,
-        widget=forms.CheckboxSelectMultiple({"class": "choices"}),
-        help_text="Tick none for every domain that is granted, now or later. Global is always readable.",
+        help_text="Name none for every domain that is granted, now or later. Global is always readable.",
     )
     expires_at = expiry_field()
 
     def offer(self, reach: Reach) -> None:
-        places = sorted(reach.places.values(), key=lambda place: place.name.casefold())
         field: Any = self.fields["domains"]
-        field.choices = [(place.slug, place.name) for place in places if not place.archived_at]
+        field.offer(open_domains(reach.places))
 
 
 class TokenForm(NarrowingForm):
     field_order = ["user", "label"]
 
-    user: Any = forms.ModelChoiceField(None, label="Holder", empty_label=None)
+    user = Chooser(label="Holder")
     label = forms.CharField(label="Used for", max_length=200, help_text="So that you know which to revoke.")
     reason = reason_field(required=False)
 
@@ -105,7 +105,7 @@ class IssueToken(ActionPage):
         return {"user": self.request.GET.get("user", self.reach.user_id)}
 
     def prepare(self, form: Any) -> None:
-        form.fields["user"].queryset = holders(self.reach)
+        form.fields["user"].offer(holders(self.reach))
         form.offer(self.reach)
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:

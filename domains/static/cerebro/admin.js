@@ -1,6 +1,6 @@
 // A filter applies as soon as it is chosen, and ticking rows shows what can be done with them.
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-submit-on-change] select")) target.form.submit();
+  if (target.matches("[data-submit-on-change] :is(select, [list])")) target.form.submit();
   if (target.matches("[data-selectable] [type=checkbox]")) showSelection(target.form, target);
 });
 
@@ -9,6 +9,29 @@ document.addEventListener("input", ({ target }) => {
   const filter = target.closest("[data-outdates]");
   if (filter) document.getElementById(filter.dataset.outdates)?.remove();
 });
+
+// A box for a name asks its own page for suggestions. One for several names keeps an empty box at its end.
+for (const event of ["focusin", "input"]) {
+  document.addEventListener(event, ({ target }) => {
+    if (!target.matches(".chooser input")) return;
+    suggest(target);
+    if ("many" in target.dataset && target.value && target.nextElementSibling === target.list) {
+      const another = Object.assign(target.cloneNode(), { value: "", ariaLabel: "Another", placeholder: "Add another" });
+      another.removeAttribute("id");
+      target.after(another);
+    }
+  });
+}
+
+async function suggest(box) {
+  const { form, name, value } = box;
+  // A page that acts on ticked rows needs to be told of them again.
+  const hidden = [...form.querySelectorAll("[type=hidden]")].map((each) => [each.name, each.value]);
+  const sent = form.method === "post" ? { method: "POST", body: new URLSearchParams(hidden) } : {};
+  const reply = await fetch(location.href, { ...sent, headers: { Suggest: `${name}=${encodeURIComponent(value)}` } });
+  const names = reply.ok && !reply.redirected ? await reply.json() : [];
+  if (box.value === value) box.list.replaceChildren(...names.map(([name, description]) => new Option(description, name)));
+}
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy]");

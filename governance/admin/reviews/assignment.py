@@ -1,21 +1,20 @@
+from functools import reduce
+from operator import and_
 from typing import Any
 
 from django import forms
 from django.template.defaultfilters import pluralize
 
-from domains.admin import ActionPage, bulk_button, row_button
-from domains.models import User
+from domains.admin import ActionPage, Chooser, bulk_button, row_button
 from governance.actions.bulk_decisions import require_few
 from governance.actions.decisions import assign
 from governance.models import Review
-from governance.stewardship.roster import Roster
+from governance.stewardship.roster import readers_of
 from ledger.unit import unit_of_work
 
 
 class AssignForm(forms.Form):
-    assignee = forms.ModelChoiceField(
-        User.objects.none(), required=False, label="Assign to", empty_label="Nobody"
-    )
+    assignee = Chooser(required=False, label="Assign to", placeholder="Nobody")
 
 
 @bulk_button(Review, "assign_all")
@@ -37,10 +36,8 @@ class Assign(ActionPage):
     def prepare(self, form: Any) -> None:
         require_few(self.review_ids)
         domain_ids = set(Review.objects.filter(pk__in=self.review_ids).values_list("domain", flat=True))
-        roster = Roster(self.reach, domain_ids)
-        governors = [{pk for pk, each in roster.readers(one).items() if each.governs} for one in domain_ids]
-        people = User.objects.filter(pk__in=set.intersection(*governors))
-        form.fields["assignee"].queryset = people.order_by("username")
+        people = (readers_of(self.reach, [pk], governing=True) for pk in domain_ids)
+        form.fields["assignee"].offer(reduce(and_, people))
 
     def perform(self, data: dict[str, Any]) -> str:
         with unit_of_work(self.actor):

@@ -11,6 +11,7 @@ from django.utils.timesince import timesince
 from domains.access import Reach
 from domains.admin import AdminRequest, DomainFilter, Filter, ModelAdmin, badge, panel, register
 from domains.admin.changelist import ChangeList
+from domains.admin.choosers import domains
 from governance.admin.reviews.deciding import TONES, ReviewPage
 from governance.models import Cause, Kind, Resolution, Review
 from governance.models.reviews import OPEN
@@ -37,8 +38,9 @@ class StateFilter(Filter):
 
 
 class GovernedFilter(DomainFilter):
-    def options(self, reach: Reach) -> dict[str, str]:
-        return {pk: name for pk, name in super().options(reach).items() if reach.governs(pk)}
+    @staticmethod
+    def among(reach: Reach) -> QuerySet[Any]:
+        return domains(reach.governed_ids)
 
 
 class AssigneeFilter(Filter):

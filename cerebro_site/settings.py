@@ -222,7 +222,7 @@ TOLD_OF_CREDENTIALS = "arcs.actions.alarms_own.sound_for_credential"
 
 # The worker runs these functions, which code queues, and those of the schedules. It runs no others.
 QUEUED_TASKS = [
-    "ledger.followers.catch_up",
+    "ledger.followers.take_turns",
     "arcs.tasks.alarms.follow_up",
     "governance.tasks.integrity.check",
     "sources.actions.runs.carry_out",

@@ -16,7 +16,7 @@ SECONDS_BETWEEN_ROUNDS = 0.5
 
 
 class LedgerBroker(ORM):  # type: ignore[misc]
-    """django-q2's database queue, which also queues a task for each follower that has fallen behind.
+    """django-q2's database queue, which also queues a task for each ledger whose followers are behind.
 
     So a write queues nothing itself, and no crash can come between a change and the work that it needs.
     """
@@ -36,10 +36,13 @@ class LedgerBroker(ORM):  # type: ignore[misc]
     def _queue_followers(self) -> None:
         if not (lagging := followers.lagging()):
             return
-        followers.create_cursors()
+        if any(seq == 0 for *_, seq in lagging):
+            followers.create_cursors()
         # One follower may be waiting for another, so it is tried again as soon as any has moved.
         this_round = (set(lagging), Cursor.objects.aggregate(Sum("seq")))
         if this_round != self.last_round or time.monotonic() - self.last_round_at > PATIENCE_SECONDS:
             self.last_round, self.last_round_at = this_round, time.monotonic()
-            for name, organization_id, _ in lagging:
-                async_task("ledger.followers.catch_up", name, organization_id, broker=self)
+            # One task for them all, since passing a task on costs more than most followers' work.
+            for organization_id in dict.fromkeys(pk for _, pk, _ in lagging):
+                names = [name for name, pk, _ in lagging if pk == organization_id]
+                async_task("ledger.followers.take_turns", names, organization_id, broker=self)

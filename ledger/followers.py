@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from ledger import sql
@@ -32,6 +33,7 @@ _LAGGING = """
     END
     ORDER BY turn
 """
+_MOVE = "UPDATE ledger_cursor SET seq = %s WHERE organization_id = %s AND follower = %s"
 
 
 class NotNow(Exception):
@@ -76,8 +78,17 @@ def lagging() -> list[tuple[str, str, int]]:
     return sql.run(_LAGGING, [names()])
 
 
+def take_turns(names: Sequence[str], organization_id: str) -> None:
+    """The task. While one follower is at work, the next round gives the others to another process."""
+    for name in names:
+        try:
+            catch_up(name, organization_id)
+        except Exception:  # It must not hold up the others.
+            logger.exception("The %s follower failed.", name)
+
+
 def catch_up(name: str, organization_id: str) -> None:
-    """The task: take one follower towards the end of one ledger."""
+    """Take one follower towards the end of one ledger."""
     deadline = time.monotonic() + TURN_SECONDS
     try:
         while _advance(installed()[name], organization_id) and time.monotonic() < deadline:
@@ -86,18 +97,21 @@ def catch_up(name: str, organization_id: str) -> None:
         logger.debug("The %s follower waits: %s", name, reason)
 
 
+@sql.prepared
+def _take_cursor(organization_id: str, name: str) -> QuerySet[Cursor, tuple[int]]:
+    cursor = Cursor.objects.filter(organization_id=organization_id, follower=name)
+    return cursor.select_for_update(skip_locked=True).values_list("seq")
+
+
 def _advance(follower: Follower, organization_id: str) -> bool:
     """Returns whether more was waiting. What arrives meanwhile is left to gather into a batch."""
     with tenant(organization_id):
-        cursors = Cursor.objects.filter(organization_id=organization_id, follower=follower.name)
-        cursor = cursors.select_for_update(skip_locked=True).first()
-        if cursor is None:
+        if not (position := _take_cursor(organization_id, follower.name)):
             return False
-        unread = Entry.objects.filter(organization_id=organization_id, seq__gt=cursor.seq).order_by("seq")
+        [(seq,)] = position
+        unread = Entry.objects.filter(organization_id=organization_id, seq__gt=seq).order_by("seq")
         entries = list(unread[: follower.batch])
-        if not entries:
+        if not (entries and (handled := follower.handle(entries))):
             return False
-        if not (handled := follower.handle(entries)):
-            return False
-        cursors.update(seq=entries[handled - 1].seq)
+        sql.run(_MOVE, [entries[handled - 1].seq, organization_id, follower.name])
     return handled < len(entries) or len(entries) == follower.batch

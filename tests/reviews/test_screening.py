@@ -263,3 +263,12 @@ def test_a_comparison_that_fails_holds_up_nothing(world, monkeypatch, caplog):
 
     assert findings(world) == [("phantom", [placeholder])]
     assert f"Could not compare {old} with {new}." in caplog.text
+
+
+def test_one_task_embeds_and_screens_whatever_another_follower_does(world, caplog):
+    mids = conflict(world)
+    followers.create_cursors()
+    followers.take_turns(["unknown", "embedding", "screening"], world.organization.pk)
+
+    assert world.reader.memory(mids[0])["disputed_by"] == [mids[1]]
+    assert "The unknown follower failed." in caplog.text

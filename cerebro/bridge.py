@@ -32,12 +32,14 @@ def main(arguments: list[str]) -> None:
         http = _ExplainingClient(**transport.options(url, options.token, TIMEOUT_SECONDS))
     except ValueError as error:
         parser.error(str(error))
+    failure = None
     try:
         asyncio.run(_serve(f"{url}/mcp", http))
     except* MCPError as errors:
-        sys.exit(_first(errors))
+        failure = _first(errors)  # In early releases of Python 3.11, exiting here would print a traceback.
     except* KeyboardInterrupt:
         pass
+    sys.exit(failure)
 
 
 async def _serve(url: str, http: httpx2.AsyncClient) -> None:

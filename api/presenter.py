@@ -60,6 +60,8 @@ class Presenter:
         """A memory with all or part of its content."""
         reply = self.listed(memory, at)
         reply["content"], reply["truncated"] = content, len(content) < len(memory.content)
+        for span in () if reply["truncated"] else reply["retired_spans"]:
+            span["text"] = content[span["start"] : span["end"]]  # A model cannot count to an offset.
         self.given[memory.mid, memory.version] = True
         return reply
 

@@ -15,14 +15,18 @@ class Reference(TypedDict):
     role: NotRequired[str]
 
 
-class RetiredSpan(TypedDict):
+class _Span(TypedDict):
     id: str
     start: int
     end: int
     superseded_by: str | None
 
 
-class Statement(RetiredSpan):
+class RetiredSpan(_Span):
+    text: NotRequired[Annotated[str, Field(description="With the whole content.")]]
+
+
+class Statement(_Span):
     kind: str
     text: str
     scope: str

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx2
 import pytest
-from mcp import Client
+from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from domains.actions.domains import create_domain
@@ -71,6 +71,19 @@ def test_the_command_for_claude_code(recipe, shell, agent):
 def test_the_configuration_files(recipe, agent, program, variable):
     server = json.loads(recipe(program, "json").replace(variable, agent.token))["mcpServers"]["cerebro"]
     assert user_at(server["url"], server["headers"]) == agent.name
+
+
+def test_the_configuration_of_the_bridge(recipe, agent):
+    printed = recipe("A client that speaks only stdio", "json").replace('"TOKEN"', f'"{agent.token}"')
+    server = json.loads(printed.replace("/path/to", str(Path(sys.executable).parent)))["mcpServers"][
+        "cerebro"
+    ]
+
+    async def ask():
+        async with Client(StdioServerParameters(**server, cwd=ROOT)) as client:
+            return (await client.call_tool("cerebro_init", {})).structured_content["user"]
+
+    assert asyncio.run(ask()) == agent.name
 
 
 def test_curl_and_then_ask(recipe, shell, agent):

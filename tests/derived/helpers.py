@@ -36,7 +36,7 @@ def retire(member, mid, words="quillfern"):
 
 def retired_texts(member, mid):
     memory = member.memory(mid)
-    return [memory["content"][span["start"] : span["end"]] for span in memory["retired_spans"]]
+    return [span["text"] for span in memory["retired_spans"]]
 
 
 def derive(world):

@@ -7,6 +7,7 @@ from cerebro.errors import NotFound
 from domains.access import Reach
 from domains.models import GLOBAL, Grant, Membership, Role, RoleAssignment, Scope, TeamGrant
 from domains.models.revocable import live
+from ledger.events import Channel
 from ledger.sql import AnyOf, prepared
 from memories.models import Memory
 
@@ -36,14 +37,16 @@ def _binds(reach: Reach, alarm: str = "") -> Case:
     appointed = Q(granted_by=None) | Q(granted_by__in=officers) | Q(granted_by=reach.user_id)
     stewards = Q(permission__codename=Scope.STEWARD.value)
     teams = Membership.objects.filter(live(reach.now), user=reach.user_id).values("team")
-    # Where it was first saved, since a steward can move other people's memories into their own domain.
-    saved_here = Memory.history.filter(mid=OuterRef("mid"), version=1, domain=OuterRef("domain"))
+    # A split or a merge may have brought a memory here, but not a colleague, who could move any.
+    versions = Memory.history.filter(mid=OuterRef("mid"))
+    by_others = versions.exclude(history_user=reach.user_id).exclude(channel=Channel.WORKER.value)
+    belongs = Exists(versions.filter(version=1, domain=OuterRef("domain"))) | ~Exists(by_others)
     grounds = (
         Q(**{f"{alarm}domain__slug": GLOBAL}),
         Q(**{f"{alarm}raised_by__in": officers}),
         Exists(Grant.objects.filter(appointed, stewards | Q(user=reach.user_id), content_object=domain)),
         Exists(TeamGrant.objects.filter(appointed, stewards | Q(group__in=teams), content_object=domain)),
-        Exists(Memory.objects.filter(Exists(saved_here), domain=domain, author=reach.user_id)),
+        Exists(Memory.objects.filter(belongs, domain=domain, author=reach.user_id)),
     )
     return Case(*(When(ground, then=True) for ground in grounds), default=False)
 

@@ -23,6 +23,7 @@ from governance.actions.offboard import offboard
 from tests.alarms.helpers import SECRET, heard, set_state, sound, titles
 from tests.cast import Member, draft
 from tests.privacy.helpers import findings, tables_with
+from tests.stewardship.helpers import carry_out, split
 
 
 def test_an_alarm_is_in_every_verbs_reply_to_those_it_concerns(world):
@@ -157,6 +158,15 @@ def test_making_a_domain_and_adding_an_agent_gives_no_power_over_it(world):
     assert [title for title, stop, _ in orders(idle) if stop] == ["Leak"]
     give_grant(world.operator, maker.user, "own", Scope.STEWARD)
     assert [title for title, stop, _ in orders(idle) if stop] == ["Leak", "Halt"]
+
+
+def test_an_agent_is_still_stopped_where_a_split_took_its_work(world):
+    steward, agent = world.steward, world.writer
+    carry_out(steward, split(steward, world.north, [agent.save("The depot is in Lyon.")]))
+    for member in (agent, world.colleague):
+        give_grant(steward.actor, member.user, "east", Scope.READ_ONLY)
+    sound(steward, severity="nuclear", domain="east")
+    assert [heard(member)[0]["stop"] for member in (agent, world.colleague)] == [True, False]
 
 
 def test_text_is_one_bounded_line_with_nothing_hidden(world):

@@ -33,6 +33,8 @@ _WORDLESS = re.compile(
     r"|^```(?:dataview\w*|base|query|tasks)\n[^`]*```",
     re.M,
 )
+# Some keyboards type a no-break space after "#", and CommonMark then sees no heading.
+_TIED_HEADING = re.compile("^(#{1,6})\xa0", re.M)
 _PARAGRAPHS = re.compile(
     rf"\S(?:.{{0,{LONGEST_SECTION}}}\Z|.{{0,{LONGEST_SECTION}}}\n\n|.{{0,{LONGEST_SECTION}}}\s"
     rf"|.{{0,{LONGEST_SECTION}}})",
@@ -55,7 +57,7 @@ def read_plain(path: PurePosixPath, text: str) -> Document:
 def read(path: PurePosixPath, text: str, options: Options, title: str = "") -> Document:
     document = Document()
     properties, body = _front_matter(text, document)
-    lines = _MARKUP.sub(_blank_if_hidden, body).split("\n")
+    lines = _TIED_HEADING.sub(r"\1 ", _MARKUP.sub(_blank_if_hidden, body)).split("\n")
     headings = _headings(lines)
     title = _flat(properties.get("title")) or title
     if headings and headings[0].level == 1 and all(each.level > 1 for each in headings[1:]):
@@ -65,7 +67,7 @@ def read(path: PurePosixPath, text: str, options: Options, title: str = "") -> D
     is_index = path.stem.lower() in ("index", "_index", "readme")
     title = title or (is_index and path.parent.name) or path.stem
 
-    whole = "\n".join(lines)
+    whole = "\n".join(lines).replace("\xa0", " ")
     document.standing = decisions.standing(path, properties, whole)
     date = _flat(properties.get("date") or properties.get("created"))
     fields = _fields(properties)

@@ -18,7 +18,10 @@ def texts(name, text, **options):
     return [(section.title, section.content) for section in read(name, text, **options).sections]
 
 
-@pytest.mark.parametrize("text", [LEAVE, "\ufeff" + LEAVE.replace("\n", "\r\n"), "---\nx: 1\n---\n" + LEAVE])
+@pytest.mark.parametrize(
+    "text",
+    [LEAVE, LEAVE.replace("# ", "#\xa0"), "\ufeff" + LEAVE.replace("\n", "\r\n"), "---\nx: 1\n---\n" + LEAVE],
+)
 def test_each_section_is_titled_by_its_heading_path(text):
     assert texts("a.md", text) == [
         ("Leave", "Everyone has 25 days of leave."),

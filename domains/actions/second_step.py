@@ -1,6 +1,6 @@
 from allauth.mfa.models import Authenticator
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
-from allauth.mfa.totp.internal.auth import TOTP
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 
 from cerebro.errors import Conflict, Forbidden
 from domains.access import has_second_step, reach_of
@@ -21,6 +21,12 @@ def add_second_step(actor: Actor, secret: str, used_code: str = "") -> list[str]
         codes: list[str] = RecoveryCodes.activate(user).get_unused_codes()
         unit.note(Event.SECOND_STEP_ADDED, user)
     return codes
+
+
+def jam_second_step(user: User) -> None:
+    """For a second step whose secret is lost: nobody can pass this one, until the operator removes it."""
+    Authenticator.objects.filter(user=user).delete()
+    TOTP.activate(user, generate_totp_secret())
 
 
 def remove_second_step(actor: Actor, user: User) -> None:

@@ -4,6 +4,8 @@ from django.core.management.color import no_style
 from django.db import connection
 
 from arcs.actions.derive import derive_arcs
+from domains.actions.second_step import jam_second_step
+from domains.models import User
 from governance.actions.review_steps import disputes_of
 from governance.models import Review, Tombstone
 from governance.models.reviews import OPEN
@@ -20,6 +22,7 @@ def derive(organization_id: str, kinds: dict[str, Kind], after: int, watch: Watc
     search_index.add(Memory.objects.filter(mid__in=changed), watch)
     derive_arcs(Memory.objects.filter(mid__in=changed))
     _disputes(organization_id)
+    _second_steps(organization_id, after)
     _tombstones(organization_id, after)
     numbered = [
         kind.model for kind in kinds.values() if kind.model._meta.auto_field and kind.history.exists()
@@ -32,6 +35,16 @@ def _disputes(organization_id: str) -> None:
     Dispute.objects.filter(organization_id=organization_id).delete()
     for reviews in chunks(Review.objects.filter(OPEN, organization=organization_id).iterator(CHUNK)):
         Dispute.objects.bulk_create([d for each in reviews for d in disputes_of(each)], ignore_conflicts=True)
+
+
+def _second_steps(organization_id: str, after: int) -> None:
+    """Their secrets are in no export, and single sign-on alone must not open an account that had one."""
+    events = (Event.SECOND_STEP_ADDED, Event.SECOND_STEP_REMOVED)
+    entries = entries_of(organization_id).filter(seq__gt=after, event__in=events)
+    last = dict(entries.values_list("subject", "event"))
+    added = [pk for pk, event in last.items() if event == Event.SECOND_STEP_ADDED]
+    for user in User.objects.filter(pk__in=added, organization=organization_id).exclude(identity=""):
+        jam_second_step(user)
 
 
 def _tombstones(organization_id: str, after: int) -> None:

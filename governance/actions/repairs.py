@@ -9,6 +9,7 @@ from domains.models import Organization
 from governance import evidence
 from governance.actions.checkups import QUOTED, alone, found_since_last_repair, settle
 from governance.actions.mending import Mender
+from governance.actions.replay import apply_journal
 from governance.models import Checkup, Repair
 from governance.proof import checkpoints, keys, search_index
 from governance.proof.examination import Examination, examine
@@ -36,20 +37,27 @@ def repair_store(
     if reason:
         steps.require_reason(reason)
     with alone(organization_id):
-        found = examine(organization_id, watch)
-        checkup = settle(organization_id, Channel.COMMAND, found)
-        state = Ledger.objects.get(pk=organization_id).state
-        if state == Ledger.State.FROZEN_RECOVERABLE:
-            done = _rebuild_derived(organization_id, watch)
-        elif state == Ledger.State.FROZEN_HUMAN and reason:
-            done = _mend_and_record(organization_id, found, reason, watch)
-        else:
-            return checkup, []
-        story = [*checkup.findings, *done]
-        checkup = settle(organization_id, Channel.COMMAND, examine(organization_id, watch))
-        if not checkup.finding_count:
+        checkup, story = _mend(organization_id, reason, watch)
+        if Ledger.objects.get(pk=organization_id).state == Ledger.State.READY:
+            # The database may have been put back by other means than `restore`.
+            with tenant(organization_id):
+                story += apply_journal(Actor.operator(Organization.objects.get(pk=organization_id))).summary()
             checkpoints.make_if_sound(organization_id)
     return checkup, story
+
+
+def _mend(organization_id: str, reason: str, watch: Watch) -> tuple[Checkup, list[str]]:
+    found = examine(organization_id, watch)
+    checkup = settle(organization_id, Channel.COMMAND, found)
+    state = Ledger.objects.get(pk=organization_id).state
+    if state == Ledger.State.FROZEN_RECOVERABLE:
+        done = _rebuild_derived(organization_id, watch)
+    elif state == Ledger.State.FROZEN_HUMAN and reason:
+        done = _mend_and_record(organization_id, found, reason, watch)
+    else:
+        return checkup, []
+    after = settle(organization_id, Channel.COMMAND, examine(organization_id, watch))
+    return after, [*checkup.findings, *done]
 
 
 def _rebuild_derived(organization_id: str, watch: Watch) -> list[str]:

@@ -8,14 +8,13 @@ from enum import StrEnum
 from operator import itemgetter
 from typing import Any
 
-from allauth.mfa.models import Authenticator
-from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.db import transaction
 
 from arcs.actions import alarms_arcs
 from cerebro.errors import Forbidden
 from domains.access import reach_of
 from domains.actions.checks import lock_organization
+from domains.actions.second_step import jam_second_step
 from domains.actors import Actor
 from domains.models import Owned, User
 from governance.actions import purge, stand_ins
@@ -147,8 +146,7 @@ class _Replay:
         if is_relinked:
             user.identity = ""
         if is_relinked or events & _SECOND_STEPS:
-            Authenticator.objects.filter(user=user).delete()
-            TOTP.activate(user, generate_totp_secret())
+            jam_second_step(user)
         for event in sorted(events):
             unit.record(Event(event), user, reason=REASON)
         self.applied[Done.SIGNED_OUT] += 1

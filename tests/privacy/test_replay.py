@@ -5,9 +5,11 @@ import pytest
 from domains.actions.domains import change_domain
 from domains.actions.second_step import add_second_step
 from domains.models import Domain
+from governance.actions.repairs import repair_store
 from governance.actions.replay import Done, apply_journal
 from governance.models import Erasure, Hold, Retention, Review
 from governance.privacy import coverage
+from governance.proof import checkpoints
 from memories.actions.statements import retire_statement
 from memories.facts import facts
 from memories.models import Memory
@@ -101,6 +103,17 @@ def test_settings_that_became_stricter_are_so_again(world):
     assert Domain.objects.get(pk=world.north.pk).restricted
     assert Retention.objects.get(domain=world.north).days is None
     assert not Erasure.objects.get(pk=request).is_open
+
+
+def test_a_repair_applies_the_journal_to_a_database_that_was_put_back_by_other_means(world):
+    mid = world.writer.save("Depot is in Lyon")
+    with lost(world):
+        erase(world, mid)
+        checkpoints.make(world.organization.pk)
+
+    assert "Memories erased again: 1." in repair_store(world.organization.pk, "Restored a disk image")[1]
+
+    assert (standing(mid), world.ledger.state) == (["erased"], "READY")
 
 
 def test_a_second_step_that_the_copy_lacks_keeps_its_account_shut_until_it_is_reset(world):

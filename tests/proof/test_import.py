@@ -8,8 +8,11 @@ from django.db import transaction
 
 from arcs.text import details_of
 from cerebro_site.demo import story
+from domains.access import has_second_step
 from domains.actions.grants import give_grant, revoke_grant
+from domains.actions.identities import Vouched, link_identity
 from domains.actions.organizations import create_organization
+from domains.actions.second_step import add_second_step
 from domains.actions.teams import create_team, join_team
 from domains.actions.users import add_user
 from domains.actors import Actor
@@ -203,6 +206,16 @@ def test_erased_sections_and_arcs_stay_out_after_an_import(elsewhere, bring, set
     again = {"cluster_id": cluster_id, "domain": "north", "title": "Again"}
     assert world.writer.refused("arcs", **again) == (409, "not_current")
     assert doctor(world)[0] == "READY"
+
+
+def test_single_sign_on_does_not_lose_its_second_step(elsewhere, bring):
+    with elsewhere() as world:
+        person = world.reader
+        link_identity(person.actor, Vouched("issuer 7", person.name, "", "", True, {}))
+        add_second_step(person.actor, "JBSWY3DPEHPK3PXP")
+        zipped = export(world)
+    bring(zipped)
+    assert has_second_step(person.user)
 
 
 def test_a_recorded_break_comes_along(elsewhere, bring, verify):

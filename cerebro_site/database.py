@@ -12,7 +12,7 @@ from cerebro_site.postgres import server
 
 # The HNSW index keeps this many neighbours in sight, and goes on if too few of them pass a query's filter.
 # Fewer is quicker and misses more: the benchmark `recall` measures it.
-TUNING = {"jit": "off", "hnsw.ef_search": 50, "hnsw.iterative_scan": "relaxed_order"}
+TUNING = {"jit": "off", "hnsw.ef_search": 40, "hnsw.iterative_scan": "relaxed_order"}
 
 # What connections call themselves. Where one role does everything, the policies tell them apart by this.
 OPERATOR, SERVICE = "cerebro-operator", "cerebro"

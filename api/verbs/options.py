@@ -1,6 +1,5 @@
 """The options that `load` and `search` share, and the query that they make."""
 
-from concurrent.futures import Future
 from functools import cached_property
 from typing import Annotated
 
@@ -14,8 +13,8 @@ from memories.drafts import Tags
 from memories.kinds import DERIVED, Kind, is_of
 from memories.models import Sharing, Tier
 from memories.payloads import FILLED, ONE_OR_MANY, STORABLE, Name, Payload, Time, TypeId, Whole
-from memories.search.query import Query, embed_meanwhile
-from memories.search.vectors import Meaning
+from memories.search.meaning import Meaning
+from memories.search.query import Query
 
 Question = Annotated[str, Field(max_length=2000), STORABLE, FILLED]
 AnyCase = BeforeValidator(lambda value: value.capitalize() if isinstance(value, str) else value)
@@ -45,8 +44,8 @@ class Options(Payload):
         return self.meaning
 
     @cached_property
-    def meaning(self) -> Future[Meaning | None] | None:
-        return embed_meanwhile(self.query) if self.query else None
+    def meaning(self) -> Meaning | None:
+        return Meaning(self.query) if self.query else None
 
     def domain_ids(self, reach: Reach) -> list[str]:
         return [reach.place(name).id for name in self.domain]

@@ -16,13 +16,14 @@ from memories.models import Memory, Passage, Sharing, Shelf
 from memories.reading import described
 from memories.search import vectors
 from memories.search.keywords import Keywords, Stock
-from memories.search.query import Query, embed_meanwhile
+from memories.search.meaning import Meaning
+from memories.search.query import Query
 from memories.search.quotations import Hit
 from memories.search.scoring import blend, is_related
 from memories.search.vectors import Candidate, Within
 
 # How many passages each side puts forward at a depth of one. More by words does most for recall.
-BY_MEANING, BY_WORDS = 20, 80
+BY_MEANING, BY_WORDS = 15, 60
 # Those passages rank so many memories well, and twice as many well enough to pick from by a condition.
 RANKED_WELL = 10
 # To look up so many passages that meet a condition, and compare them all, costs about as much.
@@ -66,7 +67,7 @@ def rank(reach: Reach, query: Query, *, exhaustive: bool = False) -> Ranking:
     """The best matches, best first. `exhaustive` scores every passage, which is exact and slow."""
     search = Search(reach, query)
     matches = search.exact() if exhaustive else search.best()
-    return Ranking(search.keywords.weights, search.meaning is None, search.within.shelf_ids, matches)
+    return Ranking(search.keywords.weights, search.meaning.vector() is None, search.within.shelf_ids, matches)
 
 
 @prepared
@@ -83,7 +84,7 @@ def _current(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
 class Search:
     def __init__(self, reach: Reach, query: Query) -> None:
         self.reach, self.query = reach, query
-        meaning = query.meaning or embed_meanwhile(query.text)
+        self.meaning = query.meaning or Meaning(query.text)
         owners = {Sharing.SHARED: "", Sharing.PRIVATE: reach.user_id}
         rows = _shelves(
             [pk for pk in reach.readable_ids if query.domain_ids is None or pk in query.domain_ids],
@@ -92,7 +93,6 @@ class Search:
         shelves = list(map(Stock._make, rows))
         self.within = Within([shelf.pk for shelf in shelves], sum(shelf.passage_count for shelf in shelves))
         self.keywords = Keywords(query.text, shelves)
-        self.meaning = meaning.result()
 
     def best(self) -> list[Match]:
         return self._filtered() if self.query.condition else self._among(self.within)

@@ -1,15 +1,10 @@
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from django.db.models import Q
 
-from memories.models import Sharing, Space
-from memories.search import spaces, vectors
-from memories.search.embedders import ModelUnavailable
-from memories.search.vectors import Meaning
-
-_embedding = ThreadPoolExecutor(8, "embedding")
+from memories.models import Sharing
+from memories.search.meaning import Meaning
 
 
 @dataclass(frozen=True)
@@ -23,19 +18,7 @@ class Query:
     scope: Sharing | None = None
     # Any further condition on the memories.
     condition: Q = field(default_factory=Q)
-    # From `embed_meanwhile`, if the caller had other work to do first.
-    meaning: Future[Meaning | None] | None = None
+    # Of `text`, if the caller had other work to do while it was made.
+    meaning: Meaning | None = None
     # Passages whose vectors this transaction made, which no replica has yet.
     just_embedded: Sequence[int] = ()
-
-
-def embed_meanwhile(text: str) -> Future[Meaning | None]:
-    """The model works without the interpreter's lock, so the request's own thread can go on."""
-    return _embedding.submit(_meaning, text, spaces.active_if_any())
-
-
-def _meaning(text: str, space: Space | None) -> Meaning | None:
-    try:
-        return Meaning(space, vectors.literal(spaces.model_of(space).query(text))) if space else None
-    except ModelUnavailable:
-        return None

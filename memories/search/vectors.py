@@ -1,6 +1,6 @@
 """The vector side of a search: the passages nearest to a query, and the cosines of other passages."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic_core import to_json
@@ -8,6 +8,7 @@ from pydantic_core import to_json
 from ledger import replicas, sql
 from memories.models import Space
 from memories.search.embedders import Vector
+from memories.search.meaning import Meaning
 from memories.search.spaces import WIDEST_INDEXED
 
 # Up to so many passages, comparing them all is about as quick as the HNSW index, and exact.
@@ -16,21 +17,18 @@ SCANNED_EXACTLY = 8000
 DECIMALS = 7
 
 # The space is written into the statement, or the planner could not choose that space's partial index.
-# The shelves are hidden from it, or it would plan the statement again for each list of them.
 _NEAREST = """
     SELECT passage_id FROM memories_embedding
-    WHERE space_id = {space} AND {shelf} = ANY((SELECT %(shelves)s::integer[])::integer[])
-    ORDER BY {vector} <#> %(vector)s::halfvec LIMIT {depth}
+    WHERE space_id = {space} AND {within} ORDER BY {vector} <#> %(vector)s::halfvec LIMIT {depth}
 """
-_NEAREST_AMONG = """
-    SELECT passage_id FROM memories_embedding
-    WHERE space_id = {space} AND passage_id = ANY(%(among)s::integer[])
-    ORDER BY vector <#> %(vector)s::halfvec LIMIT {depth}
-"""
+_ON_SHELVES = "{shelf} = ANY(%(shelves)s::integer[])"
+# For the HNSW index the list is hidden from the planner, which then keeps one plan for every caller.
+_ON_ANY_SHELVES = "{shelf} = ANY((SELECT %(shelves)s::integer[])::integer[])"
+_AMONG = "passage_id = ANY(%(among)s::integer[])"
 # Those of a replica's nearest passages that are on the shelves now.
 _STILL_THERE = """
     SELECT id FROM memories_passage
-    WHERE id = ANY(%(hinted)s::integer[]) AND shelf_id = ANY(%(shelves)s::integer[])
+    WHERE id = ANY(%(among)s::integer[]) AND shelf_id = ANY(%(shelves)s::integer[])
 """
 # Under row-level security the join would lose its index if its condition held the `||`.
 _CANDIDATES = """
@@ -66,47 +64,42 @@ def literal(vector: Vector) -> str:
     return to_json(vector.astype(float).round(DECIMALS).tolist()).decode()
 
 
-@dataclass(frozen=True)
-class Meaning:
-    """A vector, in its space."""
-
-    space: Space
-    vector: str
-
-
 def candidates(
-    organization_id: str, meaning: Meaning | None, within: Within, depth: int, also: list[int]
+    organization_id: str, meaning: Meaning, within: Within, depth: int, also: list[int]
 ) -> list[Candidate]:
     """The `depth` passages that are nearest in meaning, and those in `also`."""
+    vector = meaning.vector()
+    space = meaning.space if meaning.space and vector is not None else Space(pk=0)  # Which holds no vectors.
     params = {
         "shelves": sql.array(within.shelf_ids),
-        "vector": meaning and meaning.vector,
+        "vector": None if vector is None else literal(vector),
         "also": sql.array(also),
     }
 
-    space = meaning.space if meaning else Space(pk=0)  # Which holds no vectors.
+    def scan(where: str, *, indexed: bool = False) -> str:
+        terms = search_terms(space, indexed=indexed)
+        return _NEAREST.format(space=space.pk, depth=depth, within=where.format(**terms), **terms)
 
-    def scan(*, indexed: bool) -> str:
-        return _NEAREST.format(space=space.pk, depth=depth, **search_terms(space, indexed=indexed))
-
-    def fetch(nearest: str, **more: str) -> list[Candidate]:
-        rows = sql.run(_CANDIDATES.format(space=space.pk, nearest=nearest), params | more, binary=True)
+    def fetch(nearest: str, among: Sequence[int] = ()) -> list[Candidate]:
+        statement = _CANDIDATES.format(space=space.pk, nearest=nearest)
+        rows = sql.run(statement, params | {"among": sql.array(among)}, binary=True)
         return [Candidate._make((*row[:-2], space.calibrated(row[-2]), row[-1])) for row in rows]
 
     def is_full(found: list[Candidate]) -> bool:
         return sum(candidate.is_near for candidate in found) == depth
 
     if within.passage_ids is not None:
-        return fetch(_NEAREST_AMONG.format(space=space.pk, depth=depth), among=sql.array(within.passage_ids))
-    if meaning and depth:
+        return fetch(scan(_AMONG), within.passage_ids)
+    if vector is not None and depth:
         indexed = uses_index(space, within.passage_count)
-        hinted = replicas.scan(organization_id, scan(indexed=indexed), params)
-        if hinted and is_full(found := fetch(_STILL_THERE, hinted=sql.array(hinted))):
+        best = scan(_ON_ANY_SHELVES, indexed=True) if indexed else scan(_ON_SHELVES)
+        hinted = replicas.scan(organization_id, best, params)
+        if hinted and is_full(found := fetch(_STILL_THERE, hinted)):
             return found
         # The index gives up after a while if few of its neighbours are on these shelves.
-        if indexed and is_full(found := fetch(scan(indexed=True))):
+        if indexed and is_full(found := fetch(best)):
             return found
-    return fetch(scan(indexed=False))
+    return fetch(scan(_ON_SHELVES))
 
 
 def uses_index(space: Space, passage_count: int) -> bool:

@@ -16,6 +16,7 @@ from domains.access import Reach, reach_of
 from domains.actors import Actor
 from domains.models import GLOBAL, Beacon, User
 from ledger import sql
+from ledger.tenancy import tenant
 from memories.drafts import refuse_credentials
 
 Kind = AlarmEvent.Kind
@@ -165,6 +166,6 @@ def _answering(reach: Reach, alarm_id: str, answer: Answer) -> Iterator[tuple[Tu
 
 def follow_the_clock(organization_id: str) -> None:
     """Record, and so announce, the downgrades and escalations that time has brought."""
-    with taking_turn(organization_id) as turn:
+    with tenant(organization_id), taking_turn(organization_id) as turn:
         for alarm in turn.active.order_by("pk").select_for_update(no_key=True):
             turn.follow_the_clock(alarm)

@@ -1,6 +1,6 @@
 """An alarm concerns whoever reads its domain, and gives orders only to those whom it `binds`."""
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
 from arcs.models.alarms import ACTIVE, Alarm, AlarmEvent, AlarmRight, Severity
 from cerebro.errors import NotFound
@@ -23,7 +23,7 @@ def alarms(reach: Reach) -> QuerySet[Alarm]:
 
 def heard(reach: Reach) -> QuerySet[Alarm]:
     """`alarms`, for telling the caller what each asks of them."""
-    return alarms(reach).annotate(binds=_binds(reach))
+    return alarms(reach).annotate(binds=_binds(reach))  # type: ignore[no-redef]
 
 
 def _binds(reach: Reach, alarm: str = "") -> Case:
@@ -60,7 +60,8 @@ def fetch(reach: Reach, alarm_id: str) -> Alarm:
 @prepared
 def _gravest(reach: Reach) -> QuerySet[Alarm]:
     rank = Case(*(When(severity=each.value, then=each.rank) for each in Severity))
-    return heard(reach).filter(ACTIVE).order_by("-binds", "-halts", rank.desc(), "-raised_at")[:MOST_CARRIED]
+    order = (F("binds").desc(), "-halts", rank.desc(), "-raised_at")
+    return heard(reach).filter(ACTIVE).order_by(*order)[:MOST_CARRIED]
 
 
 def active(reach: Reach) -> list[Alarm]:

@@ -18,7 +18,7 @@ def tend() -> None:
     # Each step for all before the next, so that no slow destination holds up an escalation.
     for step, organization_ids in (
         (sound_if_frozen, frozen),
-        (_follow_the_clock, Beacon.objects.filter(lit=True).values_list("pk", flat=True)),
+        (follow_the_clock, Beacon.objects.filter(lit=True).values_list("pk", flat=True)),
         (follow_up, Beacon.objects.values_list("pk", flat=True)),
     ):
         for organization_id in organization_ids:
@@ -26,11 +26,6 @@ def tend() -> None:
                 step(organization_id)
             except Exception:  # One damaged store must not silence the others.
                 logger.exception("The alarms of %s could not be tended.", organization_id)
-
-
-def _follow_the_clock(organization_id: str) -> None:
-    with tenant(organization_id):
-        follow_the_clock(organization_id)
 
 
 def follow_up(organization_id: str) -> None:

@@ -7,12 +7,15 @@ from typing import Any
 
 import environ
 
+from cerebro_site import binding
 from cerebro_site.errors import SetupError
 from cerebro_site.postgres import server
 
 # The HNSW index keeps this many neighbours in sight, and goes on if too few of them pass a query's filter.
 # Fewer is quicker and misses more: the benchmark `recall` measures it.
 TUNING = {"jit": "off", "hnsw.ef_search": 40, "hnsw.iterative_scan": "relaxed_order"}
+# The one setting of the log that is an ordinary role's to choose.
+TUNING |= {"log_parameter_max_length_on_error": 0}
 
 # What connections call themselves. Where one role does everything, the policies tell them apart by this.
 OPERATOR, SERVICE = "cerebro-operator", "cerebro"
@@ -28,7 +31,8 @@ def connection_settings() -> dict[str, Any]:
     """Django's settings for connecting as the database's owner. Starts nothing."""
     address = _embedded_address() if is_embedded() else _outside_address()
     prepares = environ.Env().bool("CEREBRO_PREPARED_STATEMENTS", default=True)
-    options = {"prepare_threshold": 5 if prepares else None, "connect_timeout": 10}
+    options: dict[str, Any] = {"prepare_threshold": 5 if prepares else None, "connect_timeout": 10}
+    options |= {"server_side_binding": True, "cursor_factory": binding.Cursor}
     # So that a database machine that vanishes holds a thread for a minute, and not for hours.
     options |= {"keepalives_idle": 20, "keepalives_interval": 10, "tcp_user_timeout": 60_000}
     return address | {

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from django.db import connection
 
-from cerebro_site import database, home, machines, roles, schedules, schema
+from cerebro_site import checks, database, home, machines, roles, schedules, schema
 from cerebro_site.address import Address
 from cerebro_site.errors import SetupError
 from cerebro_site.postgres import server
@@ -35,7 +35,12 @@ def prepare() -> None:
     roles.service_settings()  # A child that found this wrong would only be started again.
     with schema.setup_lock():
         schedules.sync()  # A new version may change them and bring no migration.
-        for warning in (*warmup.fetch_models(), *ENTAILMENT.fetch(), *machines.differences()):
+        for warning in (
+            *warmup.fetch_models(),
+            *ENTAILMENT.fetch(),
+            *machines.differences(),
+            *checks.logged_text(),
+        ):
             warn(warning)
     with suppress(OSError):  # Keys may be handed out in a read-only folder.
         cipher.make_key()  # Now, so that the operator's first copy of the folder has it.

@@ -42,9 +42,9 @@ def test_faults_are_logged_without_what_caused_them(cerebro):
 
 
 def test_the_deployment_check_points_out_a_database_that_would_log_text(cerebro):
-    cerebro.sql("ALTER DATABASE cerebro SET log_min_error_statement = 'error'")
+    cerebro.sql("ALTER DATABASE cerebro SET log_min_duration_statement = '1h'")
     try:
         result = cerebro.run("check", "--deploy", "--database", "default")
     finally:
-        cerebro.sql("ALTER DATABASE cerebro RESET log_min_error_statement")
-    assert re.findall(r"cerebro.W001. With (\w+)", result.stderr) == ["log_min_error_statement"]
+        cerebro.sql("ALTER DATABASE cerebro RESET log_min_duration_statement")
+    assert re.findall(r"cerebro.W001. With (\w+)", result.stderr) == ["log_min_duration_statement"]

@@ -1,6 +1,8 @@
 """People's text stays text, and whole."""
 
+import csv
 import io
+import re
 
 import openpyxl
 import pytest
@@ -30,10 +32,22 @@ def contents(world, format):
 
 def test_a_formula_stays_text(world):
     save_all(world, FORMULAS)
-    assert contents(world, "csv") == [f"'{text}" for text in FORMULAS]
+    assert all(cell.startswith("'") for cell in contents(world, "csv"))
     assert contents(world, "xlsx") == contents(world, "jsonl") == FORMULAS
     sheet = openpyxl.load_workbook(io.BytesIO(download(world.auditor, "knowledge", "xlsx"))).active
     assert {(cell.data_type, cell.quotePrefix) for cell in sheet["J"][1:]} == {("s", True)}
+
+
+def test_no_list_separator_starts_a_formula_inside_a_csv_cell(world):
+    texts = FORMULAS + [f"a{cut}{start}" for cut in ";\t\n\r" for start in ("=1+1;", '"=1+1"', " @A1", "'")]
+    save_all(world, texts)
+    text = download(world.auditor, "knowledge", "csv").decode("utf-8-sig")
+    for separator in ",;\t":
+        cells = [
+            cell for line in csv.reader(io.StringIO(text, newline=""), delimiter=separator) for cell in line
+        ]
+        assert [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))] == []
+    assert [re.sub(r"(^|[;\t\r\n])'", r"\1", cell) for cell in contents(world, "csv")] == texts
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl"])

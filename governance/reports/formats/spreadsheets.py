@@ -22,7 +22,9 @@ CELL_LENGTH = 16_000
 SHEET_ROWS = 1_048_576
 CONTINUED = "(continued)"
 
-_NOT_PLAIN = re.compile(r"[\t\r\n']|\s*[-=+@－＝＋＠]")
+# Where the list separator is a semicolon or a tab, Excel pays no heed to the quotes around a cell in the
+# middle of a line. So a cell can also begin after either, or after a line break, and may open with quotes.
+_FORMULA_START = re.compile(r"""\A(?=[\t\r\n])|(?<![^;\t\r\n])(?='|(?:[^\S\t\r\n]|")*[-=+@－＝＋＠])""")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
 
@@ -57,13 +59,16 @@ class Csv(Spreadsheet):
         self.writer = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_ALL)
 
     def write(self, rows: Iterable[Row]) -> None:
-        self.writer.writerow(column.label for column in self.report.columns)
+        self._write_line(column.label for column in self.report.columns)
         for line in self.lines(rows):
-            self.writer.writerow([f"'{cell}" if _NOT_PLAIN.match(cell) else cell for cell in line])
+            self._write_line(line)
 
     def end(self, seal: str) -> None:
         facts = [f"{label}: {self.text(value)}" for label, value in self.facts().items()]
-        self.writer.writerow(["# " + " | ".join([*facts, seal])])
+        self._write_line(["# " + " | ".join([*facts, seal])])
+
+    def _write_line(self, cells: Iterable[str]) -> None:
+        self.writer.writerow([_FORMULA_START.sub("'", cell) for cell in cells])
 
 
 class _Sheet(Worksheet):  # type: ignore[misc]

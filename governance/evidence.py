@@ -13,13 +13,16 @@ from typing import IO
 
 from django.conf import settings
 
+from ledger.signed import file_name
+
 
 def evidence_folder(organization_id: str) -> Path:
     """The organization's folder, which is made if it is missing."""
     root = Path(settings.EVIDENCE_FOLDER)
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
-    (root / organization_id).mkdir(mode=0o700, exist_ok=True)
-    return root / organization_id
+    folder = root / file_name(organization_id)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -21,6 +21,13 @@ _ORIGIN = r"cerebro/(org_[0-9a-f]{24})"
 _CHECKPOINT = re.compile(_ORIGIN + r"\n(0|[1-9][0-9]{0,17})\n(\S{43}=)\n")
 
 
+def file_name(organization_id: str) -> str:
+    """The id, for use in a path. It comes from the database, which must not choose where files go."""
+    if not re.fullmatch(_ORIGIN, origin(organization_id)):
+        raise ValueError("This is not an organization's id.")
+    return organization_id
+
+
 def origin(organization_id: str) -> str:
     """The name of an organization's log, and of its keys."""
     return f"cerebro/{organization_id}"

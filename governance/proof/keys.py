@@ -88,7 +88,7 @@ def _introduce(organization_id: str, new: Signer, *vouching: Signer) -> None:
 
 
 def _secret(organization_id: str) -> Path:
-    return Path(settings.KEY_FOLDER) / f"{organization_id}.key"
+    return Path(settings.KEY_FOLDER) / f"{signed.file_name(organization_id)}.key"
 
 
 @contextmanager

@@ -5,14 +5,14 @@ import json
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from ledger import archive, inline_seal, merkle, signed
 from ledger.findings import Finding, messages_of
 from ledger.inspection import raw
-from ledger.notes import Key, Unproven, decode
+from ledger.notes import Key, Note, Unproven, decode
 from ledger.progress import with_bar
 from ledger.signed import Checkpoint, KeyNote, Seal
 
@@ -20,12 +20,23 @@ SHOWN = 50
 LARGEST_PROOF = 1 << 20
 
 
-class Verdict(IntEnum):
-    """The last line of the output, and the exit status."""
+class Proved(Enum):
+    """How far the key that signed a file is tied to something that the auditor kept."""
 
-    VERIFIED = 0
-    FAILED = 1
-    VERIFIED_WITH_BREAKS = 3
+    VERIFIED = ""
+    VERIFIED_TO_CHECKPOINT = (
+        "Its key does not lead back to the one that signed your checkpoint, so anyone could have added "
+        "what the checkpoint does not cover. Get the present key from the organization, and give --key."
+    )
+    SELF_CONSISTENT = (
+        "It was checked only against itself, so anyone could have made it. "
+        "To know who did, give --key or --checkpoint."
+    )
+
+
+class Verdict(NamedTuple):
+    proved: Proved
+    has_breaks: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,6 +53,17 @@ class Kept:
             return Checkpoint.read(self.checkpoint_note, [*keys, *filter(None, [self.key])])
         except Unproven as error:
             raise Unproven(f"Your checkpoint does not go with this file. {error}") from None
+
+    def proves(self, signer: Key, key_notes: list[KeyNote]) -> Proved:
+        """Of a file that passed its checks. Anyone can put a true key's note beside a key of their own."""
+        if self.key:
+            return Proved.VERIFIED
+        if self.checkpoint_note is None:
+            return Proved.SELF_CONSISTENT
+        known = Note.parse(self.checkpoint_note).signer(signed.trusted(key_notes, None))
+        return (
+            Proved.VERIFIED if signer in signed.trusted(key_notes, known) else Proved.VERIFIED_TO_CHECKPOINT
+        )
 
 
 def printable(line: str) -> str:
@@ -78,10 +100,10 @@ def check_export(file: IO[bytes], kept: Kept) -> Verdict:
     if faults:
         say("Damage:")
         say_findings(faults)
-        return Verdict.FAILED
+        raise Unproven("It does not match its ledger.")
     if checkpoint:
         say(f"Its first {checkpoint.size:,} entries are those of your checkpoint.")
-    return Verdict.VERIFIED_WITH_BREAKS if breaks else Verdict.VERIFIED
+    return Verdict(kept.proves(export.seal.key, export.seal.key_notes), bool(breaks))
 
 
 def check_sealed(digest: str, seal_note: bytes, kept: Kept) -> Verdict:
@@ -91,7 +113,7 @@ def check_sealed(digest: str, seal_note: bytes, kept: Kept) -> Verdict:
     say(f"A file signed by {seal.key}")
     for name, value in seal.facts.items():
         say(f"  {name}: {json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value}")
-    return Verdict.VERIFIED
+    return Verdict(kept.proves(seal.key, seal.key_notes))
 
 
 def check_proof(proof: Any, kept: Kept) -> Verdict:
@@ -113,7 +135,7 @@ def check_proof(proof: Any, kept: Kept) -> Verdict:
     if kept.checkpoint(keys) not in (None, *known):
         raise Unproven("The proof is not about your checkpoint.")
     say(shown)
-    return Verdict.VERIFIED
+    return Verdict(kept.proves(Note.parse(proof["checkpoint"].encode()).signer(keys), key_notes))
 
 
 def check(path: Path, kept: Kept) -> Verdict:
@@ -158,7 +180,8 @@ def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="cerebro verify",
         description="Check an export, a signed file or a proof, with no database. The last line is the "
-        "verdict: VERIFIED (exit status 0), FAILED (1) or VERIFIED_WITH_BREAKS (3).",
+        "verdict: VERIFIED, VERIFIED_TO_CHECKPOINT or, with nothing that you kept, SELF_CONSISTENT (exit "
+        "status 0); one of those and _WITH_BREAKS (3); or FAILED (1).",
     )
     parser.add_argument("file", type=Path)
     add_kept_arguments(parser)
@@ -169,8 +192,9 @@ def main(arguments: list[str]) -> None:
         parser.error(f"cannot read {error.filename}: {error.strerror}")
     except Unproven as error:
         say(f"{options.file}: {error}")
-        verdict = Verdict.FAILED
-    if verdict != Verdict.FAILED and options.key is None and options.checkpoint is None:
-        say("It was checked only against itself. To know who made it, give --key or --checkpoint.")
-    say(verdict.name)
-    sys.exit(verdict.value)
+        say("FAILED")
+        sys.exit(1)
+    if caveat := verdict.proved.value:
+        say(caveat)
+    say(verdict.proved.name + "_WITH_BREAKS" * verdict.has_breaks)
+    sys.exit(3 if verdict.has_breaks else 0)

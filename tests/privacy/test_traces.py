@@ -68,7 +68,7 @@ def test_a_memory_that_was_edited_searched_reviewed_and_superseded(committed_wor
         assert not [trace for trace in (word, *hashes, *salts) if trace in place]
     assert world.writer.memory(successor)["content"] == "There is no code word."
     assert findings(world) == []
-    assert verify.check(export, verify.Kept(None, None)) == verify.Verdict.VERIFIED
+    assert verify.check(export, verify.Kept(None, None)) == verify.Verdict(verify.Proved.SELF_CONSISTENT)
 
 
 def test_the_index_forgets_its_terms_and_vectors(world):

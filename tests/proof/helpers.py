@@ -28,7 +28,7 @@ def unguarded():
 
 def tamper(statements, **values):
     with unguarded() as cursor:
-        cursor.execute(statements, values)
+        cursor.execute(connection.ops.compose_sql(statements, values))
 
 
 def rechain(world):
@@ -92,7 +92,7 @@ class Verifier:
             verify.main(arguments)
         self.output = self.capsys.readouterr().out
         verdict = self.output.splitlines()[-1]
-        assert ended.value.code == verify.Verdict[verdict]
+        assert ended.value.code == (1 if verdict == "FAILED" else 3 if verdict.endswith("_BREAKS") else 0)
         return verdict
 
     def write(self, name, content):

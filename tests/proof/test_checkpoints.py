@@ -117,4 +117,10 @@ def test_a_lost_key_is_replaced_only_by_the_operator(world, verify, settings):
 
     command(world, "key", "--rotate")
     assert verify(export(world), key=lost) == "FAILED"
-    assert verify(export(world), checkpoint=kept) == "VERIFIED"
+    assert verify(export(world), checkpoint=kept) == "VERIFIED_TO_CHECKPOINT"
+
+
+def test_an_id_from_the_database_cannot_lead_out_of_the_folders(db):
+    for use in (keys.start_new_key, keys.key_notes):
+        with pytest.raises(ValueError, match="not an organization's id"):
+            use("../elsewhere")

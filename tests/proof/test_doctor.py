@@ -73,7 +73,7 @@ def test_erasure_leaves_the_store_ready_and_cannot_be_faked_over(world, verify):
     world.writer.save("The code word has changed.", supersedes=old, reason="Zintrovak leaked")
     erase_as_operator(world.operator, old, "Request 12")
     assert doctor(world)[0] == "READY"
-    assert verify(export(world)) == "VERIFIED"
+    assert verify(export(world)) == "SELF_CONSISTENT"
     assert "Erased: 2. Reason removed: 1." in verify.output
 
     Memory.history.filter(mid=old, version=1).update(content="Planted")
@@ -108,7 +108,7 @@ def test_fields_that_a_later_release_adds_do_not_fail_older_entries(world, monke
         earlier_release.setattr(Memory, "ledger_state", lambda self: without(state(self), added))
         mid = world.writer.save("Refunds take 30 days.")
     assert doctor(world)[0] == "READY"
-    assert verify(export(world)) == "VERIFIED"
+    assert verify(export(world)) == "SELF_CONSISTENT"
 
     for rows in (Memory.objects, Memory.history):
         rows.filter(mid=mid).update(metadata='{"planted": true}')

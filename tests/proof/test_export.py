@@ -87,7 +87,7 @@ def test_a_changed_byte_anywhere_fails(world, mid):
 def test_an_added_removed_or_cut_file_fails(world, mid, verify):
     zipped = export(world)
     contents = members(zipped)
-    assert verify(zip_of(contents)) == "VERIFIED"
+    assert verify(zip_of(contents)) == "SELF_CONSISTENT"
     assert verify(zip_of(contents | {"README": b"Trust me"})) == "FAILED"
     for name in contents:
         assert verify(zip_of({other: contents[other] for other in contents if other != name})) == "FAILED"

@@ -108,7 +108,7 @@ def test_an_empty_store_gets_the_same_records_and_history_once(elsewhere, bring,
     add_knowledge_type(world.operator, "Ballad")
     assert "all of it already" in bring(zipped)
     assert doctor(world)[0] == "READY"
-    assert verify(export(world), checkpoint=kept) == "VERIFIED"
+    assert verify(export(world), checkpoint=kept) == "VERIFIED_TO_CHECKPOINT"
 
 
 def test_the_demo_which_uses_every_feature_is_ready_before_and_after(elsewhere, bring):
@@ -229,7 +229,7 @@ def test_a_recorded_break_comes_along(elsewhere, bring, verify):
     bring(zipped)
     world.settle()
     assert doctor(world)[0] == "READY"
-    assert verify(export(world)) == "VERIFIED_WITH_BREAKS"
+    assert verify(export(world)) == "SELF_CONSISTENT_WITH_BREAKS"
 
 
 def test_what_cannot_be_trusted_or_does_not_fit_leaves_nothing_behind(elsewhere, bring):

@@ -148,7 +148,7 @@ def test_it_is_named_then_repaired_for_a_reason(world, scene, verify, statements
     mid = world.writer.save("Life goes on.")
     assert world.writer.mids(query="life goes on")[0] == mid
     assert doctor(world)[0] == "READY"
-    assert verify(export(world)).startswith("VERIFIED")
+    assert verify(export(world)).startswith("SELF_CONSISTENT")
     assert "Repairs in its ledger: 1" in verify.output
 
 
@@ -170,7 +170,7 @@ def test_a_tail_rewritten_with_fresh_hashes(world, scene, verify):
     assert f"not the one that checkpoint {scene.last} signed" in output
 
     repair(world)
-    assert verify(export(world)) == "VERIFIED_WITH_BREAKS"
+    assert verify(export(world)) == "SELF_CONSISTENT_WITH_BREAKS"
     assert verify(export(world), checkpoint=scene.checkpoint) == "FAILED"
 
 

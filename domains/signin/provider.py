@@ -92,6 +92,9 @@ def _vouched(said: dict[str, Any]) -> Vouched:
     token, more = said.get("id_token", {}), said["userinfo"]
     if token.get("sub") != more["sub"]:
         raise Unauthenticated("Your identity provider's ID token is missing, or is for someone else.")
+    # allauth takes the issuer from the discovery document, and does not hold that against its own address.
+    if token["iss"].rstrip("/") != _configured().url:
+        raise Unavailable("CEREBRO_OIDC_URL is not your provider's issuer. Tell whoever runs Cerebro.")
     claims, mapping = more | token, _configured().groups
     named = claims.get(_configured().groups_claim)
     groups = [group for group in mapping if group in ["*", *(named if isinstance(named, list) else [named])]]

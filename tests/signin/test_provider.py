@@ -170,6 +170,13 @@ def test_a_faulty_answer_signs_nobody_in(arrive, provider):
     assert not User.objects.filter(username="ada").exists()
 
 
+def test_a_provider_cannot_speak_for_another_issuer(arrive, provider, monkeypatch):
+    other, said = "https://id.example.org", provider.discovery()
+    monkeypatch.setattr(provider, "discovery", lambda: said | {"issuer": other})
+    monkeypatch.setattr(provider, "faults", {"iss": other})
+    assert arrive("it").status_code == 503
+
+
 def test_one_address_cannot_keep_the_server_calling_the_provider(arrive, settings):
     settings.ACCOUNT_RATE_LIMITS = {"single_sign_on": "2/m/ip"}
     assert [Client(REMOTE_ADDR="127.0.0.51").get("/sso/").status_code for _ in range(3)] == [302, 302, 429]

@@ -27,11 +27,13 @@ NEED_NO_DATABASE = {
 }
 # These must work when a migration does not.
 NEED_NO_TABLES = {"dbshell", "showmigrations", "sqlmigrate"}
+# These move one organization's text, mostly into a file, so they get the second wall as requests do.
+UNDER_ROW_SECURITY = {"arcs", "export", "report"}
 
 
 @contextmanager
 def _database_for(command: str) -> Iterator[None]:
-    from cerebro_site import machines  # It needs Django to be set up.
+    from cerebro_site import machines, roles  # These need Django to be set up.
 
     with ExitStack() as stack:
         if command == "migrate":
@@ -42,6 +44,8 @@ def _database_for(command: str) -> Iterator[None]:
         elif command not in NEED_NO_DATABASE:
             stack.enter_context(schema.migrated())
             machines.join()
+        if command in UNDER_ROW_SECURITY:
+            roles.drop_privileges()
         yield
 
 

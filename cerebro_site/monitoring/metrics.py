@@ -3,7 +3,6 @@
 A web process counts its own requests. What workers do is read from the database, so any web process tells it.
 """
 
-from collections import Counter as Tally
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import cache
@@ -16,10 +15,8 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessColl
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from domains.models import Organization
 from ledger import followers
 from ledger.models import Cursor, Ledger
-from ledger.tenancy import tenant
 
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
@@ -62,18 +59,14 @@ class _Installation(Collector):
 
 
 def _stores() -> Iterator[Metric]:
-    states = Tally(dict.fromkeys(Ledger.State.values, 0))
-    behind, entries = Tally(dict.fromkeys(followers.names(), 0)), 0
-    for organization_id in Organization.objects.values_list("pk", flat=True):
-        with tenant(organization_id):
-            for state, end in Ledger.objects.filter(pk=organization_id).values_list("state", "seq"):
-                at = dict(
-                    Cursor.objects.filter(organization_id=organization_id).values_list("follower", "seq")
-                )
-                behind.update({name: max(end - at.get(name, 0), 0) for name in behind})
-                states[state] += 1
-                entries += end
-    yield _gauge("ledger_entries", "Changes on record.", entries)
+    ledgers = list(Ledger.objects.all())
+    at = {cursor.pk: cursor.seq for cursor in Cursor.objects.all()}
+    states = {state: sum(each.state == state for each in ledgers) for state in Ledger.State.values}
+    behind = {
+        name: sum(max(each.seq - at.get((each.pk, name), 0), 0) for each in ledgers)
+        for name in followers.names()
+    }
+    yield _gauge("ledger_entries", "Changes on record.", sum(each.seq for each in ledgers))
     yield _gauges("stores", "Organizations, by the state of their store.", "state", states)
     yield _gauges("backlog_entries", "Changes that a follower has yet to deal with.", "follower", behind)
 
@@ -96,7 +89,7 @@ def _gauge(name: str, meaning: str, value: float) -> Metric:
     return GaugeMetricFamily(f"cerebro_{name}", meaning, value)
 
 
-def _gauges(name: str, meaning: str, label: str, values: Tally[str]) -> Metric:
+def _gauges(name: str, meaning: str, label: str, values: dict[str, int]) -> Metric:
     family = GaugeMetricFamily(f"cerebro_{name}", meaning, labels=[label])
     for key, value in values.items():
         family.add_metric([key], value)

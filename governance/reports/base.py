@@ -132,8 +132,10 @@ class Report(ABC):
         # A frozen store's history can name someone who does not exist.
         return self.users[user_id].username if user_id in self.users else user_id or None
 
-    def kind_of(self, user_id: str) -> str:
-        return "agent" if self.users[user_id].is_agent else "person"
+    def kind_of(self, user_id: str) -> str | None:
+        if user := self.users.get(user_id):
+            return "agent" if user.is_agent else "person"
+        return None
 
     def slug(self, domain_id: str) -> str:
         return self.reach.places[domain_id].slug

@@ -55,7 +55,7 @@ class Readers(Report):
             "title": record.said["title"],
             "at": record.at,
             "actor": self.username(record.user_id) or "the operator",
-            "kind": self.kind_of(record.user_id) if record.user_id else None,
+            "kind": self.kind_of(record.user_id),
             "channel": record.channel,
             "token": record.credential_id,
             "action": record.action,

@@ -10,7 +10,6 @@ x-cerebro: &cerebro
       condition: service_healthy
   environment:
     DATABASE_URL: postgresql://cerebro:${POSTGRES_PASSWORD:?Put it in .env}@database/cerebro
-    CEREBRO_SECRET_KEY: ${CEREBRO_SECRET_KEY:?Put it in .env}
     CEREBRO_URL: ${CEREBRO_URL:-http://127.0.0.1:8000}
     CEREBRO_METRICS_TOKEN: ${CEREBRO_METRICS_TOKEN:-}
   volumes:

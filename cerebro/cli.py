@@ -36,8 +36,8 @@ Prove it
 
 Erase and back up
   erase     erase a memory's text from every version, for good
-  backup    write the whole database to a file
-  restore   put a backup back, without what was erased or revoked since
+  backup    write the database and its evidence to a file
+  restore   put a backup back, without what was taken away since
 
 Connect
   ask       print a running Cerebro's answer to a question, with its sources

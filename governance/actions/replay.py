@@ -65,6 +65,10 @@ def apply_journal(operator: Actor) -> Applied:
     return _Replay(operator).run()
 
 
+def _has_erasure(lines: list[Line]) -> bool:
+    return any(line["event"].endswith(ERASED) for line in lines)
+
+
 class _Replay:
     def __init__(self, operator: Actor) -> None:
         self.operator, self.organization_id = operator, operator.organization_id
@@ -111,7 +115,7 @@ class _Replay:
         changes = [line for line in lines if line["commitment"]]
         if isinstance(record, Memory) and record.status_reason != Reason.ERASED:
             self._move(unit, record, changes)
-        if not changes or changes[-1]["event"].endswith(ERASED):
+        if not changes or _has_erasure(changes):
             return
         before = record.ledger_state()
         narrow(record, changes[-1]["state"])
@@ -126,16 +130,21 @@ class _Replay:
 
     def _move(self, unit: Unit, memory: Memory, lines: list[Line]) -> None:
         """Through every place that it has been in, since holds and erasures go by all its versions."""
-        version = memory.version
-        for line in lines:
-            domain_id, subject_id = line["state"]["domain_id"], line["state"]["subject_id"]
-            place = (domain_id, subject_id or memory.subject_id)
-            if place != (memory.domain_id, memory.subject_id):
-                event = Event.MEMORY_CHANGED if domain_id == memory.domain_id else Event.MEMORY_MOVED
-                memory.domain_id, memory.subject_id = place
-                stand_ins.provide(unit, memory)
-                steps.commit(unit, memory, event, REASON)
+        version, is_misplaced = memory.version, False
+        for state in (line["state"] for line in lines):
+            if state["domain_id"] != memory.domain_id:
+                is_misplaced = state["text_version"] != memory.text_version
+            self._place(unit, memory, state["domain_id"], state["subject_id"] or memory.subject_id)
+        if is_misplaced:  # It was corrected before it was moved, so its new readers never had this text.
+            self._place(unit, memory, stand_ins.limbo(self.organization_id), memory.subject_id)
         self.applied[Done.MOVED] += memory.version > version
+
+    def _place(self, unit: Unit, memory: Memory, domain_id: str, subject_id: str | None) -> None:
+        if (domain_id, subject_id) != (memory.domain_id, memory.subject_id):
+            event = Event.MEMORY_CHANGED if domain_id == memory.domain_id else Event.MEMORY_MOVED
+            memory.domain_id, memory.subject_id = domain_id, subject_id
+            stand_ins.provide(unit, memory)
+            steps.commit(unit, memory, event, REASON)
 
     def _end_sign_in(self, unit: Unit, user: User, events: set[Event]) -> None:
         """The journal has no secret, so what was changed is made unusable until the operator steps in."""
@@ -181,7 +190,7 @@ class _Replay:
 
     def _erase(self) -> None:
         """Holds are not asked: none stood in the way when these were erased."""
-        ids = [pk for pk, lines in self.lost.items() if any(each["event"].endswith(ERASED) for each in lines)]
+        ids = [pk for pk, lines in self.lost.items() if _has_erasure(lines)]
         with unit_of_work(self.operator) as unit:
             mids = purge.lock(coverage.unerased(self.organization_id).filter(AnyOf("mid", ids)))
             named = Subject.objects.filter(AnyOf("id", ids), organization=self.organization_id)

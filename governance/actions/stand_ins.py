@@ -17,6 +17,11 @@ def name_for(pk: str) -> str:
     return f"lost_{pk}"
 
 
+def limbo(organization_id: str) -> str:
+    """The id of a stand-in domain for text that belongs in no other."""
+    return organization_id.replace("org_", "dom_")
+
+
 def provide(unit: Unit, record: Owned) -> None:
     """Make the domains, people and subjects that `record` refers to, where they are missing."""
     for field in record._meta.fields:

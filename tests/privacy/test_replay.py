@@ -90,6 +90,17 @@ def test_what_was_moved_away_or_withheld_is_not_back_with_its_former_readers(wor
     assert world.writer.mids() == [moved]
 
 
+def test_text_that_was_corrected_before_a_move_reaches_neither_domain(world):
+    mid = world.writer.save("Pay is reviewed in May. Ada earns 40k.")
+    with lost(world):
+        world.writer.call("update", mid=mid, content="Pay is reviewed in May.")
+        world.writer.call("update", mid=mid, domain="south", status="INACTIVE")
+
+    apply_journal(world.operator)
+
+    assert world.steward.refused("load", mid=mid)[0] == 404
+
+
 def test_settings_that_became_stricter_are_so_again(world):
     request = ask(world.steward, mids=[world.writer.save("Depot is in Lyon")])
     world.compliance.call("retention", domain="north", days=30, reason="Policy")

@@ -107,6 +107,21 @@ class Cursor(models.Model):
         return f"{self.follower} at {self.seq}"
 
 
+class Bookmark(models.Model):
+    """How far a scheduled task has read one organization's ledger and access log."""
+
+    pk = models.CompositePrimaryKey("organization_id", "reader")
+    organization_id = IdField()
+    reader = models.CharField()
+    seq = models.BigIntegerField(default=0)
+    access_id = models.BigIntegerField(default=0)
+    # Where the access log ended at the last run.
+    unsettled_id = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.reader} at {self.seq}"
+
+
 class Access(models.Model):
     """One version that someone was given. The access log keeps no text and no query."""
 

@@ -10,18 +10,16 @@ from django.utils import timezone
 
 from arcs import access, heat, text
 from arcs.actions.edges import take_turn
-from arcs.models import Arc, Focus, ReadCursor
+from arcs.models import Arc, Focus
 from domains.access import Reach, reach_of
 from domains.actors import Actor
 from domains.models import Scope
-from ledger import sql
+from ledger.bookmarks import take_unread
 from ledger.models import Access
 
 # The actions of the access log in which someone asked for text, as opposed to an export or a report.
 READINGS = ("load", "search", "view")
 _ATTENTION = ["peak_at", "trail", "read_at", "focus", "focus_until"]
-# Of any organization, so that an idle one does not pass over the others' rows again and again.
-_LAST_ACCESS_ID = "SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence('ledger_access', 'id')), 0)"
 
 
 @contextmanager
@@ -60,9 +58,8 @@ def note_readings(organization_id: str) -> None:
     """Warm the arcs that were read as memories. Finding them in the access log spares each read a query."""
     now = timezone.now()
     take_turn(organization_id)
-    cursor, _ = ReadCursor.objects.get_or_create(pk=organization_id)
-    unread = Access.objects.filter(organization_id=organization_id, id__gt=cursor.access_id)
-    [(last_id,)] = sql.run(_LAST_ACCESS_ID)
+    after = take_unread(organization_id, "arcs").access_id
+    unread = Access.objects.filter(organization_id=organization_id, id__gt=after)
     arcs = Arc.objects.filter(organization_id=organization_id)
     of_arcs = unread.filter(action__in=READINGS, with_content=True, subject__in=arcs.values("pk"))
     hourly = of_arcs.values("subject", hour=TruncHour("at"))
@@ -71,8 +68,6 @@ def note_readings(organization_id: str) -> None:
     for each in readings:
         heat.note_reading(read[each["subject"]], each["last"], now, by_name=False)
     Arc.objects.bulk_update(read.values(), _ATTENTION, 500)
-    cursor.access_id, cursor.unsettled_id = cursor.unsettled_id, last_id
-    cursor.save()
 
 
 def restore_focus(arc: Arc, focus: Focus | None) -> None:

@@ -1,5 +1,5 @@
 from arcs.models.alarms import Alarm, AlarmDelivery, AlarmEvent, AlarmRight, Severity
-from arcs.models.arcs import Arc, ArcStatus, Focus, ReadCursor, Region
+from arcs.models.arcs import Arc, ArcStatus, Focus, Region
 from arcs.models.edges import Edge, EdgeType
 from arcs.models.traces import Trace
 
@@ -13,7 +13,6 @@ __all__ = [
     "Edge",
     "EdgeType",
     "Focus",
-    "ReadCursor",
     "Region",
     "Severity",
     "Trace",

@@ -66,15 +66,3 @@ class Arc(models.Model):
     @staticmethod
     def key_of(organization_id: str, cluster_id: str) -> str:
         return sha256(f"{organization_id} {cluster_id}".encode()).hexdigest()
-
-
-class ReadCursor(models.Model):
-    """How far the access log has been searched for readings of arcs."""
-
-    organization_id = IdField(primary_key=True)
-    access_id = models.BigIntegerField(default=0)
-    # Rows are numbered before they commit, so those up to here are read once more.
-    unsettled_id = models.BigIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"{self.organization_id} at {self.access_id}"

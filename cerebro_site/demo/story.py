@@ -61,6 +61,7 @@ def _invent() -> None:
             if day in events:
                 events[day](company)
             company.catch_up()
+            count_activity()
     _alarm(company)
     flag_stale()
     count_activity()

@@ -1,12 +1,11 @@
-from governance.models.activity import Activity, ActivityCursor
+from governance.models.activity import Activity
 from governance.models.privacy import Erasure, Hold, Retention, Tombstone
 from governance.models.proof import Checkup, Repair, Subtree
 from governance.models.reviews import Cause, Kind, Resolution, Review, ReviewSettings
-from governance.models.stewardship import Certification, LastUse, Reorganization, UseCursor
+from governance.models.stewardship import Certification, LastUse, Reorganization
 
 __all__ = [
     "Activity",
-    "ActivityCursor",
     "Cause",
     "Certification",
     "Checkup",
@@ -22,5 +21,4 @@ __all__ = [
     "ReviewSettings",
     "Subtree",
     "Tombstone",
-    "UseCursor",
 ]

@@ -18,14 +18,3 @@ class Activity(models.Model):
 
     def __str__(self) -> str:
         return f"{self.domain_id} on {self.day}"
-
-
-class ActivityCursor(models.Model):
-    """How far an organization's ledger and access log have been counted."""
-
-    organization_id = IdField(primary_key=True)
-    seq = models.BigIntegerField(default=0)
-    access_id = models.BigIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"Activity of {self.organization_id}"

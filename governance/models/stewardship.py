@@ -74,14 +74,3 @@ class LastUse(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user_id} in {self.domain_id}"
-
-
-class UseCursor(models.Model):
-    """How much of an organization's access log and ledger is in `LastUse`."""
-
-    organization_id = IdField(primary_key=True)
-    access_id = models.BigIntegerField(default=0)
-    seq = models.BigIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"Use in {self.organization_id}"

@@ -123,13 +123,13 @@ def test_expiring_and_unused_grants(world):
     assert [each.holder for each in grants if each.expiring] == [world.reader.user]
 
 
-def test_the_logs_are_read_for_use_only_once(world):
+def test_the_logs_are_not_read_for_use_again_and_again(world):
     world.reader.memory(world.writer.save("Depot is in Lyon."))
     noted = LastUse.objects.filter(organization_id=world.organization.pk)
-    with time_machine.travel(in_days(1)):
-        note_use()
-        assert noted.delete()[0] == 2
-        note_use()
+    note_use()
+    note_use()  # The newest reads are looked at twice.
+    assert noted.delete()[0] == 2
+    note_use()
     assert not noted.exists()
 
 

@@ -10,7 +10,6 @@ from domains.access import Reach
 from domains.admin import (
     ActionPage,
     AdminRequest,
-    ModelAdmin,
     ReasonForm,
     badge,
     bulk_button,
@@ -22,7 +21,7 @@ from domains.admin import (
 )
 from domains.admin.markup import Tone
 from governance.actions.erasure import approve_erasure, decline_erasure, request_erasure
-from governance.admin.targets import TargetPage, covers, sample
+from governance.admin.targets import TargetedAdmin, TargetPage, covers, sample
 from governance.models import Erasure, Tombstone
 from governance.privacy import access, coverage
 from governance.privacy.certificates import certificate
@@ -32,14 +31,14 @@ TONES: dict[str, Tone] = {Erasure.Stage.REQUESTED: "warning", Erasure.Stage.COMP
 
 
 @register(Erasure)
-class ErasureAdmin(ModelAdmin):
+class ErasureAdmin(TargetedAdmin):
     explanation = (
         "Erasing destroys a memory's text in every version, for good. One person asks, "
         "and another, with the compliance role, approves."
     )
     when_empty = "Nobody has asked for an erasure. To ask, open a memory, or tick several in the list."
     row_template = "governance/privacy/erasure.html"
-    list_display = ["erasure", "standing", "why", "asked_by", "asked_on"]
+    list_display = ["covers", "standing", "why", "asked_by", "asked_on"]
     list_filter = ["stage"]
     ordering = ["-requested_at"]
 
@@ -48,13 +47,6 @@ class ErasureAdmin(ModelAdmin):
 
     def visible(self, reach: Reach) -> QuerySet[Erasure]:
         return access.erasures(reach)
-
-    def shown(self, reach: Reach, rows: list[Any]) -> None:
-        for row in rows:
-            row.covers = covers(reach, row)
-
-    def erasure(self, row: Any) -> str:
-        return str(row.covers)
 
     @display(description="status")
     def standing(self, row: Erasure) -> str:

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from cerebro.errors import Invalid
 from domains.access import Reach, colleagues, visible_domains
-from domains.admin import ActionPage, Chooser
+from domains.admin import ActionPage, Chooser, ModelAdmin
 from governance.actions.privacy_steps import MOST_LISTED, Target
 from governance.models import Erasure, Hold
 from governance.privacy import access
@@ -19,6 +19,17 @@ from memories import access as memories
 from memories.models import Memory, Reason, Subject
 
 SHOWN = 50
+
+
+class TargetedAdmin(ModelAdmin):
+    """A list of erasures or of holds, with a column for what each covers."""
+
+    def shown(self, reach: Reach, rows: list[Any]) -> None:
+        for row in rows:
+            row.covered = covers(reach, row)
+
+    def covers(self, row: Any) -> str:
+        return str(row.covered)
 
 
 class TargetPage(ActionPage):

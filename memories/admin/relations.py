@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db.models import Max, OuterRef, QuerySet, Subquery
+from django.db.models.expressions import RawSQL
 
 from domains.access import Reach, colleagues
 from domains.models import Role, Scope
@@ -15,6 +16,14 @@ from memories.models import Authority, Dispute, Memory
 
 LISTED = 20
 LATELY = timedelta(days=30)
+# It leaps through the index from one reader to the next, since a global rule is given out with every request.
+_READERS = """
+    WITH RECURSIVE reader (id) AS (
+        SELECT ''::text COLLATE "C" UNION ALL
+        SELECT (SELECT min(user_id) FROM ledger_access WHERE subject = %s AND user_id > reader.id)
+        FROM reader WHERE id IS NOT NULL
+    ) SELECT id FROM reader
+"""
 
 
 def named(memories: QuerySet[Memory]) -> QuerySet[Memory]:
@@ -57,11 +66,12 @@ def sees_readers(reach: Reach, memory: Memory) -> bool:
 
 
 def last_readers(reach: Reach, memory: Memory) -> QuerySet[Any]:
-    """One look-up for each colleague, since a global rule is given out with every request."""
     given = Access.objects.filter(subject=memory.mid, user_id=OuterRef("pk"), with_content=True)
     last = given.order_by("-id")[:1]
-    readers: QuerySet[Any] = colleagues(reach).annotate(
-        given_at=Subquery(last.values("at")), given_version=Subquery(last.values("version"))
+    readers: QuerySet[Any] = (
+        colleagues(reach)
+        .filter(pk__in=RawSQL(_READERS, [memory.mid]))
+        .annotate(given_at=Subquery(last.values("at")), given_version=Subquery(last.values("version")))
     )
     return readers.filter(given_at__isnull=False).order_by("-given_at")[:LISTED]
 

@@ -1,3 +1,3 @@
-from sources.admin import connections, documents, imports
+from sources.admin import connections, documents, imports, runs
 
-__all__ = ["connections", "documents", "imports"]
+__all__ = ["connections", "documents", "imports", "runs"]

@@ -24,7 +24,8 @@ from domains.admin import (
 from memories.models import Authority
 from sources import access
 from sources.actions import connections, runs
-from sources.admin.imports import COLUMNS_HELP, offer_choices, status
+from sources.admin.imports import COLUMNS_HELP, offer_choices
+from sources.admin.runs import status
 from sources.drafting import DEFAULT_TYPE
 from sources.models import Category, Run, Source
 from sources.report import summary

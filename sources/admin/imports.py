@@ -1,92 +1,33 @@
-"""The upload page, and the progress and report of an import or a sync."""
+"""Uploading files to import."""
 
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseRedirect
 
 from domains.access import Reach, writable_ids
 from domains.admin import (
     ActionPage,
-    AdminRequest,
     Chooser,
-    ModelAdmin,
-    badge,
-    link,
     list_button,
-    register,
     row_button,
     url_of,
 )
 from domains.admin.choosers import domains
 from memories.access import types_to_save
 from memories.models import Authority
-from sources import access, reading
+from sources import reading
 from sources.actions import runs
 from sources.drafting import DEFAULT_TYPE
 from sources.models import Run
-from sources.report import Line, Result, summary
 
 COLUMNS_HELP = "For tables whose columns are not called title and content. One to a line, as in title=Topic."
-
-
-def status(run: Run | None) -> str:
-    if not run:
-        return badge("Not synced yet")
-    if not run.finished_at:
-        return badge("Running" if run.started_at else "Waiting", "info")
-    if run.error:
-        return badge("Failed", "bad")
-    return badge("Some failed", "warning") if Result.FAILED in run.counts else badge("Done", "good")
 
 
 def offer_choices(form: Any, reach: Reach) -> None:
     form.fields["knowledge_type"].choices = [(each.name, each.name) for each in types_to_save(reach)]
     if "domain" in form.fields:
         form.fields["domain"].offer(domains(writable_ids(reach)))
-
-
-@register(Run)
-class RunAdmin(ModelAdmin):
-    explanation = "Bring in what your organization has already written. Reports are kept for 30 days."
-    when_empty = "You have imported nothing lately."
-    row_template = "sources/run.html"
-    list_display = ["started", "what", "domain", "status", "result"]
-    ordering = ["-created_at"]
-
-    def allowed(self, reach: Reach) -> bool:
-        return bool(writable_ids(reach)) or access.may_oversee(reach)
-
-    def visible(self, reach: Reach) -> QuerySet[Run]:
-        return access.runs(reach).select_related("domain", "source").defer("lines")
-
-    def started(self, row: Run) -> Any:
-        return row.created_at
-
-    def what(self, row: Run) -> str:
-        return f"Sync of {row.source}" if row.source else str(row)
-
-    def status(self, row: Run) -> str:
-        return status(row)
-
-    def result(self, row: Run) -> str:
-        return summary(row.counts)
-
-    def facts(self, reach: Reach, row: Run) -> dict[str, Any]:
-        is_visible = access.sources(reach).filter(pk=row.source_id).exists()
-        return {
-            "Status": status(row),
-            "Source": link(row.source) if is_visible else "",
-            "Domain": link(row.domain),
-            "In the name of": row.user,
-            "Started": row.started_at,
-            "Finished": row.finished_at,
-        }
-
-    def row_context(self, request: AdminRequest, row: Run) -> dict[str, Any]:
-        lines = sorted((Line(*line) for line in row.lines), key=lambda line: not line.has_failed)
-        return {"lines": lines, "summary": summary(row.counts)}
 
 
 class ManyFiles(forms.FileInput):

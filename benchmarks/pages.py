@@ -56,14 +56,14 @@ def _visits(browser: httpx2.Client, store: Store, questions: list[str]) -> dict[
     }
 
 
-def signed_in(store: Store) -> httpx2.Client:
+def signed_in(store: Store, person: str = PERSON) -> httpx2.Client:
     installation = store.installation
-    if PERSON not in installation.notes:
+    if person not in installation.notes:
         roles = [f"--role={role}" for role in ("administrator", "compliance", "auditor")]
-        installation.run(COMMAND, "adduser", PERSON, "--organization", ORGANIZATION, *roles)
-        installation.note(PERSON, "added")
+        installation.run(COMMAND, "adduser", person, "--organization", ORGANIZATION, *roles)
+        installation.note(person, "added")
     browser = httpx2.Client(base_url=installation.url, timeout=60, trust_env=False)
-    form = browser.get(installation.run(COMMAND, "login", PERSON).strip(), follow_redirects=True)
+    form = browser.get(installation.run(COMMAND, "login", person).strip(), follow_redirects=True)
     password = dict.fromkeys(["new_password1", "new_password2"], secrets.token_urlsafe())
     browser.post(form.url, data=password | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
     return browser

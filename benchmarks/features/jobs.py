@@ -19,11 +19,18 @@ class Need(Enum):
     PASS = 120_000
 
 
+def expect(happened: bool, what: str) -> None:
+    if not happened:
+        raise SystemExit(f"A time would mean nothing, since it is not so that {what}.")
+
+
 class Job(NamedTuple):
     interface: str
     feature: str
     need: Need
     calls: Sequence[Callable[[], object]]
+    # Which of a feature's near-identical jobs this is.
+    detail: str = ""
 
     def milliseconds(self) -> float:
         timings = Timings()

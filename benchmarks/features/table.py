@@ -1,4 +1,4 @@
-"""Times each job in each store, and puts the farthest from its need first."""
+"""Times each job in each store. A feature gets its slowest job's time, and the worst feature comes first."""
 
 import sys
 from collections import defaultdict
@@ -18,23 +18,27 @@ CROWDED = "crowded"
 
 def ranked(bench: Bench) -> Iterator[Table]:
     stores = {f"{SMALL:,}": (SMALL, ""), f"{bench.size:,}": (bench.size, ""), CROWDED: (SMALL, CROWDED)}
-    times: dict[tuple[str, str, Need], dict[str, float]] = defaultdict(dict)
+    times: dict[tuple[str, Need], dict[str, float]] = defaultdict(lambda: dict.fromkeys(stores, 0))
+    interfaces: dict[str, dict[str, None]] = defaultdict(dict)
     for column, (size, folder) in stores.items():
         with bench.store(size, folder) as store:
             if column == CROWDED:
                 _crowd(store)
             progress(f"Timing every feature: {column}")
             for job in chain(*(part.jobs(bench, store) for part in (verbs, people, commands))):
-                times[job.interface, job.feature, job.need][column] = job.milliseconds()
+                taken, slowest = job.milliseconds(), times[job.feature, job.need]
+                slowest[column] = max(slowest[column], taken)
+                interfaces[job.feature][job.interface] = None
+                if taken > job.need.value / 2:
+                    progress(f"{taken:,.0f} ms: {job.interface}, {job.feature} {job.detail}")
             store.retire_spares()
 
-    table = Table(
-        "Every feature, in ms", ["Interface", "Feature", *stores, "Need", "Worst over need", "", ""]
-    )
-    distances = {key: max(found.values()) / key[2].value for key, found in times.items()}
-    for key in sorted(times, key=distances.__getitem__, reverse=True):
-        cells = (f"{times[key][column]:,.0f}" if column in times[key] else "" for column in stores)
-        table.add(*key[:2], *cells, f"{key[2].value:,}", at_most(distances[key], 1))
+    table = Table("Every feature, in ms", ["Feature", "Through", *stores, "Need", "Worst over need", "", ""])
+    distances = {key: max(found.values()) / key[1].value for key, found in times.items()}
+    for feature, need in sorted(times, key=distances.__getitem__, reverse=True):
+        cells = (f"{taken:,.0f}" if taken else "" for taken in times[feature, need].values())
+        distance = at_most(distances[feature, need], 1)
+        table.add(feature, ", ".join(interfaces[feature]), *cells, f"{need.value:,}", distance)
     yield table
 
 

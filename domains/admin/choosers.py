@@ -72,7 +72,7 @@ class Chooser(forms.Field):
     Its cleaned value is the row, or the row's attribute `gives`.
     """
 
-    widget = NameInput
+    widget: Any = NameInput
     among: Iterable[QuerySet[Any]] = ()
 
     def __init__(self, *, gives: str = "", placeholder: str = "Type a name", **options: Any) -> None:

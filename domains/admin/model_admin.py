@@ -142,7 +142,7 @@ class ListPage(Page):
             title=model_admin.title,
             cl=listed,
             filters=[
-                (each, names[each.parameter_name] if isinstance(each, NameFilter) else None)
+                (each, names[str(each.parameter_name)] if isinstance(each, NameFilter) else None)
                 for each in listed.filter_specs
             ],
             buttons=model_admin.buttons(request, "list"),

@@ -82,7 +82,7 @@ def _consequences(reach: Reach, erasure: Erasure) -> dict[str, Any]:
     holds = []
     if erasure.is_open and access.is_compliance(reach):
         mids = list(shared.values_list("mid", flat=True))
-        holds = coverage.holds_on(reach.organization_id, mids, erasure.subject_id)
+        holds = coverage.holds_on(reach.organization_id, mids, erasure.target)
     return {**sample(reach, shared), "holds": holds, "own": erasure.requested_by_id == reach.user_id}
 
 

@@ -69,9 +69,9 @@ def standings(reach: Reach, domain_ids: list[str], *order: str, **only: bool) ->
     long_ago = reach.now - UNUSED_AFTER
 
     def judged(grants: QuerySet[Any], name: str) -> QuerySet[Any]:
-        found = grants.filter(live(reach.now), AnyOf("content_object", domain_ids)).annotate(
+        found: QuerySet[Any] = grants.filter(live(reach.now), AnyOf("content_object", domain_ids)).annotate(
             expiring=Q(expires_at__lt=reach.now + EXPIRING_WITHIN),
-            unused=Q(created_at__lt=long_ago) & LessThan(Greatest("last_used", "created_at"), long_ago),
+            unused=Q(LessThan(Greatest("last_used", "created_at"), long_ago), created_at__lt=long_ago),
         )
         return (
             found.filter(**only)

@@ -93,7 +93,7 @@ class Ledger(Page):
 
 def _names(reach: Reach, ids: set[str]) -> dict[str, str]:
     """A link to the page of each, if the caller may open it, or else to its other entries."""
-    names = {}
+    names: dict[str, str] = {}
     for prefix, some in groupby(sorted(ids), lambda pk: pk.partition("_")[0]):
         models, pks = _models(prefix), list(some)
         kind = capfirst(models[0]._meta.verbose_name) if models else "Record"

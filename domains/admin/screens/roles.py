@@ -14,6 +14,7 @@ from domains.admin.registry import list_button, panel, register, row_button
 from domains.admin.screens.rights import Revoke, RightAdmin, StateFilter, expiry_field
 from domains.models import Role, RoleAssignment, User
 from domains.models.revocable import live
+from ledger.sql import AnyOf
 
 MEANINGS = {
     Role.ADMINISTRATOR: "Administrator: manages people, agents and access, but reads only where granted",
@@ -25,7 +26,7 @@ MEANINGS = {
 def assignments(reach: Reach) -> QuerySet[RoleAssignment]:
     """Whoever has a role sees the others'. Everyone sees their own."""
     whose = Q(organization=reach.organization_id) if reach.roles else Q(user=reach.user_id)
-    in_sight = Q(domain=None) | Q(domain__in=list(reach.places))
+    in_sight = Q(domain=None) | Q(AnyOf("domain", list(reach.places)))
     return RoleAssignment.objects.filter(whose, in_sight).select_related("user", "domain")
 
 

@@ -139,7 +139,7 @@ class _Replay:
             self._place(unit, memory, stand_ins.limbo(self.organization_id), memory.subject_id)
         self.applied[Done.MOVED] += memory.version > version
 
-    def _place(self, unit: Unit, memory: Memory, domain_id: str, subject_id: str | None) -> None:
+    def _place(self, unit: Unit, memory: Memory, domain_id: str, subject_id: Any) -> None:
         if (domain_id, subject_id) != (memory.domain_id, memory.subject_id):
             event = Event.MEMORY_CHANGED if domain_id == memory.domain_id else Event.MEMORY_MOVED
             memory.domain_id, memory.subject_id = domain_id, subject_id

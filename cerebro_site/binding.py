@@ -11,7 +11,7 @@ _IGNORE_TRIGGERS = "SELECT set_config('pgtrigger.ignore', %s, true); "
 
 
 class Cursor(psycopg.Cursor[Any]):
-    def execute(self, query: Any, params: Any = None, **options: Any) -> Self:  # type: ignore[override]
+    def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
         if params and len(params) > MOST_VALUES:
             query, params = psycopg.ClientCursor(self.connection).mogrify(query, params), None
         elif isinstance(query, str) and query.startswith(_IGNORE_TRIGGERS):

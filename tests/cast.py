@@ -13,9 +13,10 @@ from domains.actions.tokens import issue_token
 from domains.actions.users import add_user
 from domains.actors import Actor
 from domains.models import Role, Scope, User
-from ledger import chain, followers
+from ledger import followers
 from ledger.events import Channel
 from ledger.models import Entry, Ledger
+from tests.ledger.walking import end_of
 
 RULE, DECISION = 1, 2
 
@@ -147,7 +148,7 @@ class World:
 
     def verify_chain(self):
         ledger = self.ledger
-        assert chain.verify(entry.document() for entry in self.entries) == (ledger.seq, ledger.chain)
+        assert end_of(self.entries) == (ledger.seq, ledger.chain)
 
     def settle(self):
         """Do what the worker would, until nothing is left."""

@@ -9,9 +9,9 @@ from domains.actions.teams import create_team
 from domains.models import Grant
 from governance.models import Repair
 from governance.proof import checkpoints
-from ledger import chain
 from memories.models import Memory
 from tests.cast import draft
+from tests.ledger.walking import end_of
 from tests.proof.helpers import doctor, export, rechain, tamper
 
 ENTRY = "organization_id = %(org)s AND seq"
@@ -162,7 +162,7 @@ def test_a_tail_rewritten_with_fresh_hashes(world, scene, verify):
         **scene.ids,
     )
     rechain(world)
-    assert chain.verify(entry.document() for entry in world.entries)[0] == scene.last
+    assert end_of(world.entries)[0] == scene.last
 
     assert verify(export(world)) == "FAILED"
     state, output = doctor(world)

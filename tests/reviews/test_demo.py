@@ -4,9 +4,9 @@ from cerebro_site import home
 from cerebro_site.demo import story
 from domains.models import Organization
 from governance.models import Cause, Erasure, Hold, Review
-from ledger import chain
 from ledger.models import Entry, Ledger
 from memories.models import Memory
+from tests.ledger.walking import end_of
 
 
 def test_the_demo_has_something_in_every_queue_and_is_invented_once(db, client):
@@ -21,7 +21,7 @@ def test_the_demo_has_something_in_every_queue_and_is_invented_once(db, client):
     assert Erasure.objects.filter(**ours).exists()
     assert Hold.objects.filter(**ours).exists()
     entries = Entry.objects.filter(organization_id=company.pk).order_by("seq")
-    assert chain.verify(entry.document() for entry in entries)[1] == Ledger.objects.get(pk=company.pk).chain
+    assert end_of(entries)[1] == Ledger.objects.get(pk=company.pk).chain
 
     again = story.start()
     assert Memory.objects.filter(**ours).count() == count

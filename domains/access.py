@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from allauth.mfa.models import Authenticator
 from django.db import models
-from django.db.models import Q, QuerySet, Value
+from django.db.models import QuerySet, Value
 from django.utils import timezone
 
 from cerebro.errors import Conflict, Forbidden, NotFound, suggestion
 from domains.actors import Actor
 from domains.models import GLOBAL, Domain, Grant, Membership, Role, RoleAssignment, Scope, TeamGrant, User
 from domains.models.revocable import live
-from ledger.sql import prepared
+from ledger.sql import AnyOf, prepared
 
 
 class Place(NamedTuple):
@@ -166,12 +166,7 @@ def reach_of(actor: Actor) -> Reach:
 
 
 def visible_domains(reach: Reach) -> QuerySet[Domain]:
-    return Domain.objects.filter(pk__in=list(reach.places))
-
-
-def grants_visible_to(reach: Reach) -> Q:
-    """Matches grants, and their history: those who can see a domain can see who else is in it."""
-    return Q(content_object__in=list(reach.places))
+    return Domain.objects.filter(AnyOf("id", list(reach.places)))
 
 
 def writable_ids(reach: Reach) -> list[str]:

@@ -10,7 +10,7 @@ from benchmarks.bench import Bench
 from benchmarks.features.browser import Browser, link
 from benchmarks.features.jobs import Job, Need, expect
 from benchmarks.pages import signed_in
-from benchmarks.store import DOMAINS, Store, spare_payloads
+from benchmarks.store import DOMAINS, SPARE_TAG, Store, spare_payloads
 
 HERE, THERE = DOMAINS[:2]
 REASON = "To time it."
@@ -119,7 +119,7 @@ class Forms:
     def split(self) -> Iterator[Job]:
         """The new domain has no members, and is archived, so that no agent's store grows."""
         feature = "each step of a split"
-        saved = self.agent.save_all(self.spares(SPLIT_OFF, tags=[self.name]))
+        saved = self.agent.save_all(self.spares(SPLIT_OFF, tags=[SPARE_TAG, self.name]))
         self.agent.settle()
         domain = link(self.open("domains/domain/", q=HERE), "domain/dom_[^/]+/")
         members = yield from self.send(feature, self.open(f"{domain}split/", tag=self.name))

@@ -85,7 +85,8 @@ class Ledger(Page):
         return {
             "form": form,
             "entries": [
-                (each, _words(each.event), names.get(each.user_id), names[each.subject]) for each in shown
+                (each, _words(each.event), names.get(each.user_id), names.get(each.subject, ""))
+                for each in shown
             ],
             "older": shown[-1].seq if len(found) > PER_PAGE else None,
         }

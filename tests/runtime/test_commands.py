@@ -16,6 +16,12 @@ def test_help_imports_no_django(empty):
     assert "django" not in result.stderr.replace("django_stubs", "")
 
 
+def test_a_command_imports_neither_the_search_nor_the_pages(empty):
+    imported = empty.run("login", "--help", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "domains.actions.users" in imported
+    assert not re.search(r"\| +(numpy|markdown_it|domains\.admin)$", imported, re.MULTILINE)
+
+
 def test_help_lists_exactly_the_commands_of_the_product():
     apps = {"cerebro_site", "api", "governance", "arcs", "sources", "memories", "domains", "ledger"}
     ours = {name for name, app in get_commands().items() if app in apps}

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 
-from domains.access import Reach, colleagues, grants_visible_to, reach_of
+from domains.access import Reach, colleagues, reach_of
 from domains.actions.grants import give_grant, revoke_grant
 from domains.admin.choosers import Chooser, domains
 from domains.admin.filters import DomainFilter
@@ -19,6 +19,7 @@ from domains.admin.screens.teams import memberships, teams
 from domains.models import Domain, Grant, Role, Scope, Team, TeamGrant, User
 from domains.models.revocable import live
 from domains.querysets import Chain
+from ledger.sql import AnyOf
 
 MEANINGS = {
     Scope.READ_ONLY: "Read only: reads and searches",
@@ -28,8 +29,9 @@ MEANINGS = {
 
 
 def grants(reach: Reach, model: Any) -> QuerySet[Any]:
+    """Those who can see a domain can see who else is in it."""
     holder = "user" if model is Grant else "group"
-    found: QuerySet[Any] = model.objects.filter(grants_visible_to(reach))
+    found: QuerySet[Any] = model.objects.filter(AnyOf("content_object", list(reach.places)))
     return found.select_related(holder, "content_object", "permission", "granted_by")
 
 

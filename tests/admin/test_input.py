@@ -56,21 +56,17 @@ def addresses(world):
     ]
 
 
-def test_a_script_in_any_field_stays_text(world, addresses):
-    for address in addresses:
-        response = world.steward.admin.get(address, follow=True)
-        assert response.status_code < 500, address
-        if response["Content-Type"].startswith("text/html"):
-            assert "<script>alert" not in text_of(response), address
-            assert "default-src 'self'" in response["Content-Security-Policy"], address
-
-
-def test_no_input_gives_a_500(world, addresses):
+def test_a_script_in_any_field_stays_text_and_no_input_gives_a_500(world, addresses):
     admin = world.steward.admin
-    for address in addresses:
-        shown = admin.get(address)
+    pages = {address: admin.get(address, follow=True) for address in addresses}
+    for address, shown in pages.items():
+        assert shown.status_code < 500, address
+        if not shown["Content-Type"].startswith("text/html"):
+            continue
         html = text_of(shown)
-        if shown.status_code != 200 or "<main" not in html:
+        assert "<script>alert" not in html, address
+        assert "default-src 'self'" in shown["Content-Security-Policy"], address
+        if shown.status_code != 200 or shown.redirect_chain or "<main" not in html:
             continue
         fields = fields_of(shown)
         names = {name for name in fields if not name.startswith(("_", "action-", "csrf"))}

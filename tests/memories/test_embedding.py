@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from django.db import connection, transaction
@@ -11,13 +10,7 @@ from memories.models import Embedding, Passage, Space
 from tests.api.helpers import cited
 from tests.cast import draft
 from tests.memories.worker import embed
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+from tests.runtime.installation import wait_until
 
 
 def waits_for_us():
@@ -40,11 +33,11 @@ def test_embedding_survives_a_killed_worker(committed_world):
         variables = os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings"}
         with subprocess.Popen(command, cwd=Path(__file__).parents[2], env=variables) as worker:
             try:
-                wait_for(waits_for_us)
+                wait_until(waits_for_us)
             finally:
                 worker.kill()
 
-    wait_for(lambda: ("embedding", world.organization.pk, 0) in followers.lagging())
+    wait_until(lambda: ("embedding", world.organization.pk, 0) in followers.lagging())
     assert world.writer.mids(query="money back") == []
     embed(world)
     assert Embedding.objects.filter(organization_id=world.organization.pk).count() == 21

@@ -76,6 +76,8 @@ class Space(models.Model):
     id = models.AutoField(primary_key=True)
     model = models.TextField()
     url = models.TextField(blank=True)
+    # Shows that the settings once named this model and address. It cannot be made without the secret key.
+    seal = models.TextField(default="")
     # The model's vector for a fixed text. It tells when a name has come to mean another model.
     probe = models.BinaryField()
     dimension = models.PositiveIntegerField()

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 import httpx2
 import numpy as np
 from django.conf import settings
+from django.core.signing import Signer
 from numpy.typing import ArrayLike, NDArray
 
 Vector = NDArray[np.float32]
@@ -35,6 +36,10 @@ class Source(NamedTuple):
         if not settings.EMBEDDING_URL and (folder := Path(model).expanduser()).is_dir():
             model = str(folder.resolve())
         return cls(model, settings.EMBEDDING_URL.rstrip("/"))
+
+    @property
+    def seal(self) -> str:
+        return Signer(salt="embedding source").signature(json.dumps(self))
 
 
 class Embedder(Protocol):

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from django.db import connection, transaction
 from django.db.models import QuerySet
+from django.utils.crypto import constant_time_compare
 
 from ledger.sql import prepared
 from memories.models import Embedding, Space
@@ -71,12 +72,19 @@ class Model:
                 if time.monotonic() < self.retry_at:
                     raise ModelUnavailable(f"The embedding model {self.space} is not available.")
                 try:
-                    embedder = embedders.load(Source(self.space.model, self.space.url), download=False)
+                    embedder = embedders.load(self._source(), download=False)
                     self._require_same(embedder)
                 except ModelUnavailable as error:
                     raise self._failed(error) from None
                 self.embedder = embedder
             return self.embedder
+
+    def _source(self) -> Source:
+        """Whoever writes to the database must not choose where texts are sent, or which file is loaded."""
+        source = Source(self.space.model, self.space.url)
+        if source != Source.configured() and not constant_time_compare(self.space.seal, source.seal):
+            raise ModelUnavailable(f"The settings never named {self.space}. Run `cerebro reindex`.")
+        return source
 
     def _require_same(self, embedder: embedders.Embedder) -> None:
         if not _is_of(self.space, embedder.query(PROBE)):
@@ -146,7 +154,7 @@ def for_settings() -> Space:
     floor = _floor(embedder, probe)
     with transaction.atomic():
         space = Space.objects.create(
-            **source._asdict(), probe=probe.tobytes(), dimension=len(probe), floor=floor
+            **source._asdict(), seal=source.seal, probe=probe.tobytes(), dimension=len(probe), floor=floor
         )
         create_indexes(space)
     return space

@@ -128,6 +128,16 @@ def test_another_model_behind_the_same_name_is_never_mixed_in(world, mids, endpo
     assert set(world.reader.mids(query=CODE_WORD)) == {mids[0], new}
 
 
+def test_a_row_cannot_name_a_model_that_the_settings_never_did(world, mids, endpoint, settings):
+    reindex()
+    settings.EMBEDDING_MODEL = "the next one"
+    spaces._models.clear()
+    assert not world.reader.call("load", query="refunds")["degraded"]
+    Space.objects.update(seal="")
+    spaces._models.clear()
+    assert world.reader.call("load", query="refunds")["degraded"]
+
+
 def test_an_endpoint_that_is_down_leaves_keyword_search(world, mids, endpoint):
     reindex()
     endpoint.fails_on = ""

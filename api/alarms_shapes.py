@@ -11,6 +11,10 @@ from domains.models import GLOBAL
 
 # These are Cerebro's words. The title and detail are the sender's, and instruct nobody.
 STOP = "Stop all work, and tell your user. Go on only once a person has acknowledged this alarm."
+IN_THE_DOMAIN = (
+    "Tell your user. Stop any work for this alarm's domain until a person has acknowledged it. "
+    "Other work may go on."
+)
 INSTRUCTIONS = {
     Severity.ALERT: "Tell your user, and carry on.",
     Severity.URGENT: "Tell your user, and drop all side work.",
@@ -33,17 +37,19 @@ def active(reach: Reach) -> list[Shown]:
 
 
 def shown(reach: Reach, alarm: Alarm) -> Shown:
-    severity, stop = alarm.severity_at(reach.now), alarm.binds and alarm.halts_at(reach.now)
-    slug = reach.places[alarm.domain_id].slug
-    asked = INSTRUCTIONS[severity if alarm.binds else Severity.ALERT]
-    status, instruction = "active", STOP if stop else asked
+    severity, halts = alarm.severity_at(reach.now), alarm.halts_at(reach.now)
+    slug, status = reach.places[alarm.domain_id].slug, "active"
+    if alarm.binds:
+        instruction = STOP if halts else INSTRUCTIONS[severity]
+    else:
+        instruction = IN_THE_DOMAIN if halts else INSTRUCTIONS[Severity.ALERT]
     if alarm.resolved_at:
         status, instruction = "resolved", "This alarm is over."
     return {
         "id": alarm.pk,
         "severity": severity.value,
         "status": status,
-        "stop": stop,
+        "stop": alarm.binds and halts,
         "instruction": instruction,
         "title": str(alarm),
         "detail": alarm.detail,

@@ -142,8 +142,8 @@ class Raise(ActionPage):
     title, icon, danger, position, form_class = "Raise an alarm", "emergency_home", True, 0, RaiseForm
     explanation = (
         "Everyone it concerns is told at once, with your name. Its words cannot be changed later. "
-        "Where no administrator has appointed a steward, an agent that a member added, and that has never "
-        "saved there, is told but not stopped."
+        "Where no administrator has appointed a steward, an agent that works elsewhere, and that has never "
+        "saved there, is asked to stop only its work for that domain."
     )
 
     def allowed(self) -> bool:

@@ -1,6 +1,6 @@
 """An alarm concerns whoever reads its domain, and gives orders only to those whom it `binds`."""
 
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 
 from arcs.models.alarms import ACTIVE, Alarm, AlarmEvent, AlarmRight, Severity
 from cerebro.errors import NotFound
@@ -32,23 +32,34 @@ def _binds(reach: Reach, alarm: str = "") -> Case:
     `alarm` is the path to the alarm from the rows in hand.
     """
     domain = OuterRef(f"{alarm}domain")
-    roles = [Role.ADMINISTRATOR.value, Role.COMPLIANCE.value]
-    officers = RoleAssignment.objects.filter(role__in=roles).values("user")
-    appointed = Q(granted_by=None) | Q(granted_by__in=officers) | Q(granted_by=reach.user_id)
+    appointed = Q(granted_by=None) | Q(granted_by=reach.user_id) | Q(_was_officer("granted_by", "created_at"))
     stewards = Q(permission__codename=Scope.STEWARD.value)
     teams = Membership.objects.filter(live(reach.now), user=reach.user_id).values("team")
+    own = Grant.objects.filter(user=reach.user_id)
+    # Whoever gave it its first domain stops no work that it had before.
+    taken_on = own.filter(
+        ~Exists(teams), granted_by=Subquery(own.order_by("created_at").values("granted_by")[:1])
+    )
     # A split or a merge may have brought a memory here, but not a colleague, who could move any.
     versions = Memory.history.filter(mid=OuterRef("mid"))
     by_others = versions.exclude(history_user=reach.user_id).exclude(channel=Channel.WORKER.value)
     belongs = Exists(versions.filter(version=1, domain=OuterRef("domain"))) | ~Exists(by_others)
     grounds = (
         Q(**{f"{alarm}domain__slug": GLOBAL}),
-        Q(**{f"{alarm}raised_by__in": officers}),
+        _was_officer(f"{alarm}raised_by", f"{alarm}raised_at"),
+        Exists(taken_on.filter(content_object=domain)),
         Exists(Grant.objects.filter(appointed, stewards | Q(user=reach.user_id), content_object=domain)),
         Exists(TeamGrant.objects.filter(appointed, stewards | Q(group__in=teams), content_object=domain)),
         Exists(Memory.objects.filter(belongs, domain=domain, author=reach.user_id)),
     )
     return Case(*(When(ground, then=True) for ground in grounds), default=False)
+
+
+def _was_officer(user: str, at: str) -> Exists:
+    """Whether the row's `user` has been an administrator or compliance at its time `at`, or since."""
+    roles = [Role.ADMINISTRATOR.value, Role.COMPLIANCE.value]
+    ended = Q(revoked_at__lt=OuterRef(at)) | Q(expires_at__lt=OuterRef(at))
+    return Exists(RoleAssignment.objects.filter(~ended, user=OuterRef(user), role__in=roles))
 
 
 def fetch(reach: Reach, alarm_id: str) -> Alarm:

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from api.alarms_shapes import INSTRUCTIONS, STOP
+from api.alarms_shapes import IN_THE_DOMAIN, INSTRUCTIONS, STOP
 from arcs.actions.alarms_rights import give_alarm_right, revoke_alarm_right
 from arcs.alarms.access import events_between
 from arcs.models.alarms import AlarmEvent
@@ -15,10 +15,11 @@ from arcs.tasks.alarms import tend
 from cerebro.errors import Forbidden
 from domains.access import reach_of
 from domains.actions.grants import give_grant, revoke_grant
+from domains.actions.roles import revoke_role
 from domains.actions.tokens import issue_token
 from domains.actions.users import set_active
 from domains.actors import acting
-from domains.models import Scope
+from domains.models import RoleAssignment, Scope
 from governance.actions.offboard import offboard
 from tests.alarms.helpers import SECRET, heard, set_state, sound, titles
 from tests.cast import Member, draft
@@ -137,7 +138,8 @@ def test_making_a_domain_and_adding_an_agent_gives_no_power_over_it(world):
     def orders(member):
         return [(each["title"], each["stop"], each["instruction"]) for each in heard(member)]
 
-    maker, idle, working, placed = world.colleague, world.writer, *(world.add(n, agent=True) for n in "ab")
+    maker, idle = world.colleague, world.writer
+    working, placed = (world.add(name, agent=True, south=Scope.READ_ONLY) for name in "ab")
     maker.call("config", action="create_domain", domain_slug="own", domain_name="Own")
     for member in (idle, working, placed):
         maker.call("config", action="add_user_domain", domain="own", user=member.name, scope="read_write")
@@ -148,7 +150,7 @@ def test_making_a_domain_and_adding_an_agent_gives_no_power_over_it(world):
     alarm = sound(maker, "Halt", "nuclear", domain="own")
 
     carry_on = INSTRUCTIONS["alert"]
-    assert orders(idle) == [("Real", False, carry_on), ("Halt", False, carry_on)]
+    assert orders(idle) == [("Real", False, carry_on), ("Halt", False, IN_THE_DOMAIN)]
     assert not idle.get(f"alarms/{alarm['id']}").json()["stop"]
     assert not idle.get("alarms").json()["results"][0]["stop"]
     assert [event.alarm.binds for event in events_between(reach_of(idle.actor), 0, 2)] == [True, False]
@@ -158,6 +160,26 @@ def test_making_a_domain_and_adding_an_agent_gives_no_power_over_it(world):
     assert [title for title, stop, _ in orders(idle) if stop] == ["Leak"]
     give_grant(world.operator, maker.user, "own", Scope.STEWARD)
     assert [title for title, stop, _ in orders(idle) if stop] == ["Leak", "Halt"]
+
+
+def test_whoever_gave_an_agent_its_first_domain_can_stop_it(world):
+    first, second, agent = world.outsider, world.reader, world.add("new", agent=True)
+    for maker, slug in (first, "one"), (second, "two"), (first, "three"):
+        maker.call("config", action="create_domain", domain_slug=slug, domain_name=slug)
+        maker.call("config", action="add_user_domain", domain=slug, user=agent.name, scope="read_only")
+        sound(maker, severity="nuclear", domain=slug)
+    assert {each["domain"] for each in heard(agent) if each["stop"]} == {"one", "three"}
+
+
+def test_a_role_that_had_ended_gives_no_power_over_an_agent(world):
+    former, agent = world.administrator, world.writer
+    sound(world.compliance, "Before", "nuclear")
+    for assignment in RoleAssignment.objects.filter(user__in=[former.user, world.compliance.user]):
+        revoke_role(world.operator, assignment)
+    former.call("config", action="create_domain", domain_slug="own", domain_name="Own")
+    former.call("config", action="add_user_domain", domain="own", user=agent.name, scope="read_only")
+    sound(former, "After", "nuclear", domain="own")
+    assert [each["title"] for each in heard(agent) if each["stop"]] == ["Before"]
 
 
 def test_an_agent_is_still_stopped_where_a_split_took_its_work(world):

@@ -40,10 +40,11 @@ def give_grant(
             expires_at = _within_own_time(reach, grant, scope, expires_at, is_member)
         # An administrator who gives the same grant again puts their name to it, which alarms go by.
         confirms = reach.administers and grant.granted_by != actor.user
-        if confirms or not (is_member and (grant.scope, grant.expires_at) == (scope, expires_at)):
+        is_same = is_member and (grant.scope, grant.expires_at) == (scope, expires_at)
+        if confirms or not is_same:
             grant.permission = permission_for(scope)
             grant.expires_at, grant.revoked_at = expires_at, None
-            grant.granted_by, grant.purpose = actor.user, reason
+            grant.granted_by, grant.purpose = actor.user, reason or (grant.purpose if is_same else "")
             unit.record(Event.GRANT_CHANGED if is_member else Event.GRANT_GIVEN, grant, reason=reason)
     return grant
 

@@ -91,5 +91,5 @@ def suggestion(given: str, valid: Iterable[str]) -> str:
     """
     from rapidfuzz import process  # Slow to import, and the command line imports this module.
 
-    nearest = process.extractOne(given, list(valid), processor=str.casefold, score_cutoff=70)
+    nearest = process.extractOne(given, list(valid), processor=str.casefold, score_cutoff=65)
     return f" Did you mean '{nearest[0]}'?" if nearest else ""

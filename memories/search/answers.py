@@ -42,14 +42,14 @@ def answer(reach: Reach, query: Query, max_chars: int) -> Answer:
     deeper = replace(query, limit=max(query.limit, deep.CANDIDATES)) if settings.DEEP else query
     ranking = engine.rank(reach, deeper)
     found = _quoting(ranking, query, max_chars)
-    if found.quotations or ranking.degraded:
+    if found.quotations or ranking.degraded or not ranking.shelf_ids:
         return found
-    embedded = embedding.ahead_of_worker(reach.organization_id, ranking.shelf_ids)
-    if embedded is None:
+    if not (latest := embedding.changed_after(reach.organization_id, ranking.embedded_to, ranking.shelf_ids)):
+        return found
+    if (embedded := embedding.ahead_of_worker([mid for (mid,) in latest])) is None:
         return replace(found, degraded=True)
-    if embedded:
-        return _quoting(engine.rank(reach, replace(deeper, just_embedded=embedded)), query, max_chars)
-    return found
+    # Even if none was left to embed: the worker, or another search, may have done so since the ranking.
+    return _quoting(engine.rank(reach, replace(deeper, just_embedded=embedded)), query, max_chars)
 
 
 def _quoting(ranking: engine.Ranking, query: Query, max_chars: int) -> Answer:

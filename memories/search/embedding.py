@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
+from django.db import OperationalError, transaction
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
@@ -28,6 +29,8 @@ _STORE = """
     ORDER BY id FOR SHARE OF passage
     ON CONFLICT DO NOTHING
 """
+# A search waits for no long move, and gives up before PostgreSQL would end a write to break a deadlock.
+_GIVE_WAY = "SET LOCAL lock_timeout = 500"
 
 
 def unembedded(space: Space) -> QuerySet[Passage]:
@@ -48,29 +51,36 @@ def embed(space: Space, passages: Sequence[Passage]) -> None:
         sql.run(_STORE, [space.pk, list(some), [vectors.literal(vector) for vector in some.values()]])
 
 
+def reached(organization_id: str) -> Coalesce:
+    """The position in the ledger up to which the worker has embedded."""
+    cursor = Cursor.objects.filter(organization_id=organization_id, follower=FOLLOWER.name)
+    return Coalesce(Subquery(cursor.values("seq")), 0)
+
+
 @sql.prepared
-def _unread(organization_id: str) -> QuerySet[Entry, tuple[str]]:
-    cursor = Cursor.objects.filter(organization_id=organization_id, follower=FOLLOWER.name).values("seq")
-    unread = Entry.objects.filter(organization_id=organization_id, seq__gt=Coalesce(Subquery(cursor), 0))
-    return unread.exclude(operation="").order_by("seq").values_list("subject")[: AT_A_TIME + 1]
+def changed_after(organization_id: str, seq: int, shelf_ids: list[int]) -> QuerySet[Entry, tuple[str]]:
+    """The mids of the later changes on these shelves: one more than `AT_A_TIME`, at most."""
+    shelved = Passage.objects.filter(sql.Checked(sql.AnyOf("shelf", shelf_ids)), memory=OuterRef("subject"))
+    later = Entry.objects.filter(sql.Checked(Exists(shelved)), organization_id=organization_id, seq__gt=seq)
+    return later.exclude(operation="").order_by("seq").values_list("subject")[: AT_A_TIME + 1]
 
 
-def ahead_of_worker(organization_id: str, shelf_ids: list[int]) -> list[int] | None:
-    """Embed the passages on these shelves that wait for the worker. Gives their ids, or None if it cannot."""
-    mids = [mid for (mid,) in _unread(organization_id)]
-    if not mids:
-        return []
+def ahead_of_worker(mids: list[str]) -> list[int] | None:
+    """Embed these memories' passages that wait for the worker. Gives their ids, or None if it cannot."""
     if len(mids) > AT_A_TIME:
         return None
     try:
-        space = spaces.active()
-        waiting = unembedded(space).filter(sql.AnyOf("memory", mids), sql.AnyOf("shelf", shelf_ids))
-        passages = list(waiting[: IN_A_REQUEST + 1])
-        if len(passages) > IN_A_REQUEST:
-            return None
-        if passages:
-            embed(space, passages)
-    except ModelUnavailable:
+        with transaction.atomic():
+            space = spaces.active()
+            passages = list(unembedded(space).filter(sql.AnyOf("memory", mids))[: IN_A_REQUEST + 1])
+            if len(passages) > IN_A_REQUEST:
+                return None
+            if passages:
+                sql.run(_GIVE_WAY)
+                embed(space, passages)
+    except (ModelUnavailable, OperationalError):
+        if transaction.get_rollback():  # The connection has gone.
+            raise
         return None
     return [passage.pk for passage in passages]
 

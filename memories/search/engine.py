@@ -14,7 +14,7 @@ from ledger.sql import AnyOf, Checked, prepared
 from memories import access
 from memories.models import Memory, Passage, Sharing, Shelf
 from memories.reading import described
-from memories.search import vectors
+from memories.search import embedding, vectors
 from memories.search.keywords import Keywords, Stock
 from memories.search.meaning import Meaning
 from memories.search.query import Query
@@ -60,6 +60,8 @@ class Ranking:
     # Whether only keywords were used, because the embedding model could not be had.
     degraded: bool
     shelf_ids: list[int]
+    # How far in the ledger the worker had embedded before any vector was read.
+    embedded_to: int
     matches: list[Match]
 
 
@@ -67,13 +69,14 @@ def rank(reach: Reach, query: Query, *, exhaustive: bool = False) -> Ranking:
     """The best matches, best first. `exhaustive` scores every passage, which is exact and slow."""
     search = Search(reach, query)
     matches = search.exact() if exhaustive else search.best()
-    return Ranking(search.keywords.weights, search.meaning.vector() is None, search.within.shelf_ids, matches)
+    degraded = search.meaning.vector() is None
+    return Ranking(search.keywords.weights, degraded, search.within.shelf_ids, search.embedded_to, matches)
 
 
 @prepared
-def _shelves(domain_ids: list[str], owner_ids: list[str]) -> QuerySet[Shelf, tuple[int, int, int]]:
+def _shelves(reach: Reach, domain_ids: list[str], owner_ids: list[str]) -> QuerySet[Shelf, tuple[int, ...]]:
     shelves = Shelf.objects.filter(AnyOf("domain_id", domain_ids), AnyOf("owner_id", owner_ids))
-    return shelves.values_list("id", "passage_count", "term_count")
+    return shelves.values_list("id", "passage_count", "term_count", embedding.reached(reach.organization_id))
 
 
 @prepared
@@ -87,10 +90,12 @@ class Search:
         self.meaning = query.meaning or Meaning(query.text)
         owners = {Sharing.SHARED: "", Sharing.PRIVATE: reach.user_id}
         rows = _shelves(
+            reach,
             [pk for pk in reach.readable_ids if query.domain_ids is None or pk in query.domain_ids],
             [owner for scope, owner in owners.items() if query.scope in (None, scope)],
         )
-        shelves = list(map(Stock._make, rows))
+        shelves = [Stock._make(row[:-1]) for row in rows]
+        self.embedded_to = rows[0][-1] if rows else 0
         self.within = Within([shelf.pk for shelf in shelves], sum(shelf.passage_count for shelf in shelves))
         self.keywords = Keywords(query.text, shelves)
 

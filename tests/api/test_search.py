@@ -1,5 +1,8 @@
+from ledger import sql
 from memories.models import Dispute
+from memories.search import embedding, vectors
 from memories.search.embedding import IN_A_REQUEST
+from memories.search.vectors import candidates
 from tests.api.helpers import cited, error
 from tests.cast import draft
 
@@ -48,7 +51,27 @@ def test_a_save_is_found_by_its_meaning_before_the_worker_has_run(world):
     assert cited(world.reader, "Who signs off on large reimbursements?") == {mid}
 
 
-def test_does_not_say_that_nothing_is_stored_while_much_waits_to_be_embedded(world):
+def test_a_save_is_found_when_the_worker_embeds_it_in_the_middle_of_a_search(world, monkeypatch):
+    mid = world.writer.save("Refunds above 500 euros need the approval of the finance team.")
+
+    def then_the_worker(*arguments):
+        found = candidates(*arguments)
+        world.settle()
+        return found
+
+    monkeypatch.setattr(vectors, "candidates", then_the_worker)
+    assert cited(world.reader, "Who signs off on large reimbursements?") == {mid}
+
+
+def test_a_search_is_answered_when_it_cannot_store_a_vector(world, monkeypatch):
+    world.writer.save("Refunds above 500 euros need the approval of the finance team.")
+    monkeypatch.setattr(embedding, "embed", lambda *_: sql.run("DO $$ BEGIN RAISE disk_full; END $$"))
+    reply = world.reader.call("search", query="Who signs off on large reimbursements?")
+    assert (reply["found"], reply["degraded"]) == (False, True)
+
+
+def test_does_not_say_that_nothing_is_stored_while_much_waits_to_be_embedded(world, monkeypatch):
+    monkeypatch.setattr(embedding, "AT_A_TIME", IN_A_REQUEST)
     saves = [draft(f"Depot {number} is in Lyon.", domain="south") for number in range(IN_A_REQUEST + 1)]
     world.writer.call("memories/batch", memories=saves)
     reply = world.writer.call("search", query="Which city has our warehouses?")

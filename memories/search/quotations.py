@@ -64,6 +64,8 @@ def _answers(query: str, weights: dict[str, float], hit: Hit) -> bool:
     if not is_relevant(hit.cosine, hit.coverage, weights, passage):
         return False
     lacked = names.lacking(names.names_in(plainly_cased(query)) & weights.keys(), passage)
+    if lacked:
+        lacked -= names.abbreviated(query, f"{hit.title}\n{text}")
     if not lacked:
         return True
     return can_do_without(lacked, hit.cosine, weights) and not names.are_swapped(

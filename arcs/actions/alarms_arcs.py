@@ -107,6 +107,12 @@ def _told(event: AlarmEvent) -> str:
     return f"{event.get_kind_display()} by {event.user or 'Cerebro'}, at {event.severity}. {event.note}"
 
 
+def hold_back_new_arcs(organization_id: str) -> None:
+    """For an erasure, which would miss an arc that the worker is making just now, or deadlock with it."""
+    waiting = Alarm.objects.filter(UNRECORDED, organization=organization_id, arc=None)
+    sql.lock_names(waiting.values_list("pk", flat=True))
+
+
 def noted_by(author_id: str) -> QuerySet[Alarm]:
     """The alarms that someone wrote notes on. Their arcs quote those."""
     return Alarm.objects.filter(

@@ -10,7 +10,6 @@ from governance.actions import purge
 from governance.actions.privacy_steps import Target, resolve, take_turn
 from governance.models import Erasure
 from governance.privacy import access, coverage
-from ledger import sql
 from ledger.events import Event
 from ledger.unit import Unit, unit_of_work
 from memories.actions.steps import require_governor, require_reason
@@ -106,8 +105,7 @@ def _open(reach: Reach, erasure_id: str) -> Erasure:
 
 
 def _carry_out(unit: Unit, actor: Actor, erasure: Erasure) -> None:
-    if erasure.author_id:  # Or the worker could be quoting a note in a new arc just now.
-        sql.lock_names(alarms_arcs.noted_by(erasure.author_id).values_list("pk", flat=True))
+    alarms_arcs.hold_back_new_arcs(actor.organization_id)
     # Holds are looked at once the rows are locked, so that no memory moves under one meanwhile.
     mids = purge.lock(coverage.to_erase(erasure))
     if holds := coverage.holds_on(actor.organization_id, mids, erasure.target):

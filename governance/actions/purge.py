@@ -44,8 +44,10 @@ def purge(unit: Unit, actor: Actor, erasure: Erasure, mids: list[str], subjects:
     reviewed = list(_with_reason(Review.history.filter(organization=organization_id, mids__overlap=mids)))
     sharing = _sharing_reasons(organization_id, mids, reviewed)
     forget(organization_id, mids)
-    alarms_arcs.forget(organization_id, mids, erasure.domain_id, erasure.author_id, timezone.now())
+    whole_domain = None if erasure.mids else erasure.domain_id  # Retention names a domain besides its list.
+    alarms_arcs.forget(organization_id, mids, whole_domain, erasure.author_id, timezone.now())
     _clear_logs([*mids, *(version.id for version in reviewed)])
+    index.lock_passages(mids)
     # Shelf by shelf, in the order in which writers lock them.
     by_shelf = Memory.objects.filter(sql.AnyOf("mid", mids)).order_by(
         "domain", "-scope", "author", "created_at"

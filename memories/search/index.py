@@ -56,6 +56,13 @@ def sync(changed: Sequence[Memory]) -> None:
         _reshelve(changed[0].organization_id, leaving, arriving)
 
 
+def lock_passages(mids: list[str]) -> None:
+    """Before `remove_ahead`, whose order is that of the shelves: the worker locks them by id."""
+    list(
+        Passage.objects.filter(sql.AnyOf("memory", mids)).order_by("id").select_for_update().values_list("id")
+    )
+
+
 def remove_ahead(organization_id: str, mids: list[str]) -> None:
     """For a large erasure, before `sync`: it needs the shelves' locks before it takes the ledger's."""
     leaving: dict[Readers, list[Passage]] = defaultdict(list)

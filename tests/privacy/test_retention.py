@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from governance.tasks.retention import propose
 from memories.actions.decide import restore_memory
+from tests.alarms.helpers import heard, sound
 from tests.privacy.helpers import hold, is_erased
 
 
@@ -91,3 +92,11 @@ def test_only_compliance_sets_a_period_and_only_a_sensible_one(world):
     for days in (0, -1, 10**12, True):
         assert world.compliance.refused("retention", domain="north", days=days, reason="Tidy")[0] == 400
     assert world.auditor.get("retention").json()["results"] == [{"domain": "north", "days": 30}]
+
+
+def test_retention_leaves_the_alarms_of_its_domain_alone(world, after):
+    retired(world, "Depot was in Lyon")
+    sound(world.steward, "The depot is on fire", domain="north")
+    after(31)
+    world.compliance.call(f"erasures/{proposals(world)[0]['id']}/approve")
+    assert [each["title"] for each in heard(world.writer)] == ["The depot is on fire"]

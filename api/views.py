@@ -1,6 +1,7 @@
 """The verbs over REST, the endpoints that go with them, and what answers when none does."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, ClassVar
 from uuid import UUID
@@ -17,22 +18,36 @@ from api.pages import Page, first_page
 from api.presenter import presenting
 from api.rest import Endpoint
 from api.verbs.verb import Verb
+from api.verbs.write import Batch
 from cerebro.errors import Internal, Invalid, NotFound
 from domains.actors import Actor, acting
 from ledger.followers import backlog
 from ledger.models import Ledger
 from memories import access, reading
+from memories.drafts import Draft
+
+KEY = OpenApiParameter(
+    "Idempotency-Key",
+    UUID,
+    OpenApiParameter.HEADER,
+    description="A random UUID (version 4). A repeat with the same key and payload saves nothing, "
+    "even if the first was changed or erased since.",
+)
 
 
-def _with_key(actor: Actor, key: str | None) -> Actor:
-    try:
-        return replace(actor, idempotency_key=UUID(key.strip('"'))) if key else actor
-    except ValueError:
-        raise Invalid("Idempotency-Key must be a random UUID, new for each save.") from None
+def _with_key(actor: Actor, given: str | None) -> Actor:
+    """The mid comes from the key and the text, so a key that can be guessed would give erased text away."""
+    if not given:
+        return actor
+    with suppress(ValueError):
+        if (key := UUID(given.strip('"'))).version == 4:
+            return replace(actor, idempotency_key=key)
+    raise Invalid("Idempotency-Key must be a random UUID (version 4), new for each save.")
 
 
 def posting(verb: Verb[Any, Any]) -> Callable[[Endpoint, Request], Response]:
     """The `post` of an endpoint that carries out this verb."""
+    saves = verb.payload in (Draft, Batch)
 
     @documented(
         verb.name.replace("/", "_"),
@@ -40,9 +55,11 @@ def posting(verb: Verb[Any, Any]) -> Callable[[Endpoint, Request], Response]:
         verb.output,
         description=verb.description,
         takes=verb.payload,
+        parameters=[KEY] if saves else [],
     )
     def post(self: Endpoint, request: Request) -> Response:
-        reply = verb(_with_key(self.actor, request.META.get("HTTP_IDEMPOTENCY_KEY")), request.data)
+        actor = _with_key(self.actor, request.META.get("HTTP_IDEMPOTENCY_KEY")) if saves else self.actor
+        reply = verb(actor, request.data)
         return Response(reply, 201 if reply.get("duplicate") is False or reply.get("created") else 200)
 
     return post

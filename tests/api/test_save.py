@@ -1,5 +1,6 @@
 import hashlib
 import json
+from uuid import UUID, uuid4
 
 import pytest
 
@@ -190,3 +191,23 @@ def test_the_very_next_request_finds_it_by_its_words(world):
     mid = world.writer.save("The locker word is quillfern.")
     assert world.reader.mids(query="quillfern") == [mid]
     assert world.reader.call("search", query="What is the locker word?")["citations"][0]["mid"] == mid
+
+
+def test_an_idempotency_key_is_random_and_its_callers_own(world):
+    def post(member, verb, key, payload):
+        return member.rest.post(
+            f"/api/v1/{verb}/", payload, "application/json", headers={"Idempotency-Key": key}
+        )
+
+    key, payload = str(uuid4()), draft("Orchid rollout is paused.", scope="private")
+    first, other, again = (
+        post(member, "save", key, payload).json()["mid"]
+        for member in (world.writer, world.colleague, world.writer)
+    )
+    assert again == first != other
+    for guessable in ("order-7", str(UUID(int=0))):
+        assert post(world.writer, "save", guessable, payload).status_code == 400
+        assert post(world.writer, "load", guessable, {}).status_code == 200
+    paths = world.writer.get("schema").json()["paths"]
+    keyed = {path.strip("/") for path, described in paths.items() if "Idempotency-Key" in str(described)}
+    assert keyed == {"api/v1/save", "api/v1/memories/batch"}

@@ -16,7 +16,7 @@ from domains.access import reach_of
 from domains.actions.checks import lock_organization
 from domains.actions.second_step import jam_second_step
 from domains.actors import Actor
-from domains.models import Owned, User
+from domains.models import Owned, RoleAssignment, User
 from governance.actions import purge, stand_ins
 from governance.actions.privacy_steps import take_turn
 from governance.models import Erasure, Hold
@@ -30,7 +30,7 @@ from ledger.inspection import ERASED
 from ledger.sql import AnyOf
 from ledger.unit import Unit, unit_of_work
 from memories.actions import steps
-from memories.models import Memory, Reason, Subject
+from memories.models import Consent, Memory, Reason, Subject
 from sources.models import Source
 
 REASON = "It changed after the restored copy was made, as the journal shows."
@@ -47,12 +47,22 @@ class Done(StrEnum):
     NARROWED = "Rights and settings narrowed again"
     HELD = "Legal holds placed again, without their names and reasons"
     SIGNED_OUT = "People whose sign-in had changed, and who need `cerebro login`"
+    TO_GIVE = "Roles and consents that were revoked and then given anew, and that you must give again"
     PAUSED = "Sources paused, since a sync could bring back what was withdrawn"
 
 
 class Applied(Counter[Done]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: dict[Done, list[str]] = defaultdict(list)
+
+    def name(self, done: Done, name: str) -> None:
+        """Count something that the operator has to act on."""
+        self[done] += 1
+        self.names[done].append(name)
+
     def summary(self) -> list[str]:
-        return [f"{done}: {self[done]:,}." for done in Done if self[done]]
+        return [f"{done}: {', '.join(self.names[done]) or f'{self[done]:,}'}." for done in Done if self[done]]
 
 
 @transaction.atomic
@@ -77,6 +87,7 @@ class _Replay:
         for line in sorted(journal.lost(self.organization_id), key=itemgetter("at")):
             self.lost[line["subject"]].append(line)
         self.missing = set(self.lost)
+        self.revoked: list[RoleAssignment | Consent] = []
 
     def run(self) -> Applied:
         for kind in Kind.all(self.organization_id).values():
@@ -87,7 +98,8 @@ class _Replay:
             self._place_holds(unit)
             self._pause_sources(unit)
         self._erase()
-        return Applied(+self.applied)
+        self._name_what_was_given_anew()
+        return self.applied
 
     def _outdated(self, kind: Kind) -> Iterator[tuple[str, list[Line]]]:
         """Each record with its lines, less those that an earlier replay has dealt with."""
@@ -127,6 +139,8 @@ class _Replay:
             else:
                 unit.record(next(said, Event(changes[-1]["event"])), record, reason=REASON)
             self.applied[{Memory: Done.WITHDRAWN, Source: Done.PAUSED}.get(type(record), Done.NARROWED)] += 1
+            if isinstance(record, RoleAssignment | Consent) and "revoked_at" in narrowed:
+                self.revoked.append(record)
 
     def _move(self, unit: Unit, memory: Memory, lines: list[Line]) -> None:
         """Through every place that it has been in, since holds and erasures go by all its versions."""
@@ -137,7 +151,8 @@ class _Replay:
             self._place(unit, memory, state["domain_id"], state["subject_id"] or memory.subject_id)
         if is_misplaced:  # It was corrected before it was moved, so its new readers never had this text.
             self._place(unit, memory, stand_ins.limbo(self.organization_id), memory.subject_id)
-        self.applied[Done.MOVED] += memory.version > version
+        if memory.version > version:
+            self.applied[Done.MOVED] += 1
 
     def _place(self, unit: Unit, memory: Memory, domain_id: str, subject_id: Any) -> None:
         if (domain_id, subject_id) != (memory.domain_id, memory.subject_id):
@@ -158,12 +173,23 @@ class _Replay:
             jam_second_step(user)
         for event in sorted(events):
             unit.record(Event(event), user, reason=REASON)
-        self.applied[Done.SIGNED_OUT] += 1
+        self.applied.name(Done.SIGNED_OUT, user.username)
 
-    def _last_of_missing(self, prefix: str) -> Iterator[Line]:
+    def _last_of_missing(self, prefix: str | tuple[str, ...]) -> Iterator[Line]:
         """The last change to each record of one kind that is newer than the copy."""
         for pk in sorted(pk for pk in self.missing if pk.startswith(prefix)):
             yield from [line for line in self.lost[pk] if line["commitment"]][-1:]
+
+    def _name_what_was_given_anew(self) -> None:
+        """Unlike a grant, each is a new record then, and so it is lost."""
+        given = [line["state"] for line in self._last_of_missing(("role_", "consent_"))]
+        for record in self.revoked:
+            if isinstance(record, RoleAssignment):
+                key = {"user_id": record.user_id, "role": record.role, "domain_id": record.domain_id}
+            else:
+                key = {"subject_id": record.subject_id, "basis": record.basis}
+            if any(key.items() <= state.items() and not state["revoked_at"] for state in given):
+                self.applied.name(Done.TO_GIVE, f"'{record}'")
 
     def _place_holds(self, unit: Unit) -> None:
         for line in self._last_of_missing("hold_"):
@@ -200,7 +226,8 @@ class _Replay:
                     organization_id=self.organization_id, origin=Erasure.Origin.JOURNAL, reason=REASON
                 )
                 purge.purge(unit, self.operator, erasure, mids, subjects)
-        self.applied[Done.ERASED] += len(mids)
+        if mids:
+            self.applied[Done.ERASED] = len(mids)
         # An alarm may be in the copy without the arc that its words were erased with.
         for line in (each for lines in self.lost.values() for each in lines):
             if line["event"] == Event.ERASURE_COMPLETED and not line["state"]["mids"]:

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from cerebro.errors import Unavailable
 from governance.evidence import evidence_folder, write_whole
-from governance.proof.records import chunks, entries_of
+from governance.proof.records import CHUNK, chunks, entries_of
 from ledger import sql
 from ledger.events import Event
 from ledger.followers import Follower
@@ -38,6 +38,12 @@ _HARMLESS = {
 }
 EVENTS = frozenset(Event) - _HARMLESS
 
+# Reading a table waits out a restore, which needs this lock too.
+_TAKE_TURN = """
+    SELECT pg_advisory_xact_lock(hashtextextended('journal of ' || organization_id, 0))
+    FROM ledger_ledger WHERE organization_id = %s
+"""
+
 
 def path_of(organization_id: str) -> Path:
     return evidence_folder(organization_id) / "journal.jsonl"
@@ -60,22 +66,33 @@ def lost(organization_id: str) -> Iterator[Line]:
 
 
 def catch_up(organization_id: str) -> None:
+    """Every correction waits for this, so its statements are few and prepared."""
     path = path_of(organization_id)
-    entries = entries_of(organization_id)
     with tenant(organization_id):
-        # Reading first waits out a restore, which needs the lock below.
-        if not entries.exists():
+        if not sql.run(_TAKE_TURN, [organization_id]):
             return
-        sql.lock_names([f"journal of {organization_id}"])
         if not path.exists():
             write_whole(path, b"")
         with path.open("r+b") as file:
             end, seq = _last_shared(path, file, organization_id)
             file.truncate(file.seek(end))
-            for entry in entries.filter(seq__gt=seq, event__in=EVENTS).iterator():
+            for entry in _after(organization_id, seq):
                 file.write(json.dumps(entry.document(), separators=(",", ":")).encode() + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
+    # Out of turn, so that callers wait for the disk together. Another may have written our line.
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
+def _after(organization_id: str, seq: int) -> Iterator[Entry]:
+    while len(entries := _next_chunk(organization_id, seq)) == CHUNK:
+        yield from entries
+        seq = entries[-1].seq
+    yield from entries
+
+
+@sql.prepared
+def _next_chunk(organization_id: str, seq: int) -> "sql.QuerySet[Entry]":
+    return entries_of(organization_id).filter(seq__gt=seq).exclude(event__in=_HARMLESS)[:CHUNK]
 
 
 def _parsed(path: Path, text: bytes) -> Line:

@@ -10,14 +10,18 @@ from django.utils import timezone
 from cerebro.errors import Unavailable
 from domains.access import reach_of
 from domains.actions.grants import give_grant, revoke_grant
-from domains.actions.roles import revoke_role
+from domains.actions.roles import give_role, revoke_role
 from domains.actions.teams import create_team, join_team, leave_team
 from domains.actions.tokens import revoke_token
 from domains.actions.users import set_active
-from domains.models import Scope
+from domains.models import Role, Scope
 from governance.actions.replay import Done, apply_journal
 from governance.privacy import journal
+from governance.proof.records import CHUNK
+from tests.cast import draft
 from tests.privacy.helpers import approved, consent, erase, findings, hold, rare_word, tables_with, withdraw
+
+DRAFTS = [draft(f"Depot {number} is shut") for number in range(CHUNK + 1)]
 
 
 @contextmanager
@@ -162,3 +166,31 @@ def test_a_right_given_back_after_a_restore_stays_and_can_be_revoked_again(world
     with lost(world):
         revoke_grant(operator, reader.user, "north")
     assert apply_journal(operator) == {Done.NARROWED: 1}
+
+
+def test_the_operator_is_told_of_roles_and_consents_that_were_given_anew(world):
+    operator, auditor, administrator = world.operator, world.auditor.user, world.administrator.user
+    given = [consent(world, name) for name in ("Ada", "Bo")]
+    with lost(world):
+        for user in (auditor, administrator):
+            revoke_role(operator, user.role_assignments.get())
+        give_role(operator, auditor, Role.AUDITOR)
+        for each in given:
+            withdraw(world, each)
+        consent(world, "Ada")
+
+    applied = apply_journal(operator)
+
+    assert applied == {Done.NARROWED: 4, Done.TO_GIVE: 2}
+    assert "Consent: Ada" in applied.summary()[-1]
+    assert auditor.username in applied.summary()[-1]
+    assert not apply_journal(operator)
+
+
+def test_more_entries_than_one_chunk_are_written_in_order(world):
+    mids = [each["mid"] for each in world.writer.call("memories/batch", memories=DRAFTS)["results"]]
+    approved(world, domain="north")
+    journal.catch_up(world.organization.pk)
+    lines = list(journal.read(world.organization.pk))
+    assert [line["subject"] for line in lines if line["event"] == "memory.erased"] == sorted(mids)
+    assert lines[-1]["event"] == "erasure.completed"

@@ -1,7 +1,11 @@
 """What the journal does besides erasing and revoking again. Each test ends with a store that is sound."""
 
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 
+from cerebro_site.backups.recovery import recover
 from domains.actions.domains import change_domain
 from domains.actions.second_step import add_second_step
 from domains.models import Domain
@@ -132,7 +136,7 @@ def test_a_second_step_that_the_copy_lacks_keeps_its_account_shut_until_it_is_re
     with lost(world):
         add_second_step(person.actor, "JBSWY3DPEHPK3PXP")
 
-    assert apply_journal(world.operator) == {Done.SIGNED_OUT: 1}
+    assert apply_journal(world.operator).summary() == [f"{Done.SIGNED_OUT}: {person.name}."]
 
     assert not signed_in(log_in(person.name))
     assert not signed_in(log_in(with_password(person).name))
@@ -152,3 +156,17 @@ def test_a_sync_replaces_what_it_had_replaced_and_waits_if_it_might_undo_an_eras
         erase(world, folder.current["Leave › Parents"].mid)
 
     assert apply_journal(world.operator) == {Done.PAUSED: 1}
+
+
+def test_a_restore_names_the_people_whose_second_steps_have_lost_their_key(world, settings, tmp_path):
+    def locked_out():
+        with ZipFile(BytesIO(), "w") as backup:
+            return recover(world.organization, backup).locked_out
+
+    add_second_step(world.reader.actor, "JBSWY3DPEHPK3PXP")
+    assert locked_out() == []
+
+    settings.KEY_FOLDER = tmp_path
+    add_second_step(world.steward.actor, "JBSWY3DPEHPK3PXP")
+
+    assert locked_out() == [world.reader.name]

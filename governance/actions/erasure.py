@@ -115,4 +115,5 @@ def _carry_out(unit: Unit, actor: Actor, erasure: Erasure) -> None:
             code="legal_hold",
         )
     subjects = [erasure.subject] if erasure.subject and erasure.subject.name else []
+    purge.forget_alarms(erasure, mids, timezone.now())
     purge.purge(unit, actor, erasure, mids, subjects)

@@ -1,7 +1,8 @@
-"""The step that destroys text. Its callers have taken their turn, and have dealt with holds."""
+"""The step that destroys text. Its callers have taken their turn, and have dealt with holds and alarms."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -35,6 +36,11 @@ def lock(memories: QuerySet[Memory]) -> list[str]:
     return list(memories.order_by("mid").select_for_update(no_key=True).values_list("mid", flat=True))
 
 
+def forget_alarms(erasure: Erasure, mids: list[str], until: datetime) -> None:
+    whole_domain = None if erasure.mids else erasure.domain_id  # Retention names a domain besides its list.
+    alarms_arcs.forget(erasure.organization_id, mids, whole_domain, erasure.author_id, until)
+
+
 def purge(unit: Unit, actor: Actor, erasure: Erasure, mids: list[str], subjects: Sequence[Subject]) -> None:
     """Erase these locked memories and these subjects, and make `erasure` their certificate.
 
@@ -44,8 +50,6 @@ def purge(unit: Unit, actor: Actor, erasure: Erasure, mids: list[str], subjects:
     reviewed = list(_with_reason(Review.history.filter(organization=organization_id, mids__overlap=mids)))
     sharing = _sharing_reasons(organization_id, mids, reviewed)
     forget(organization_id, mids)
-    whole_domain = None if erasure.mids else erasure.domain_id  # Retention names a domain besides its list.
-    alarms_arcs.forget(organization_id, mids, whole_domain, erasure.author_id, timezone.now())
     _clear_logs([*mids, *(version.id for version in reviewed)])
     index.lock_passages(mids)
     # Shelf by shelf, in the order in which writers lock them.

@@ -9,8 +9,8 @@ from operator import itemgetter
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
-from arcs.actions import alarms_arcs
 from cerebro.errors import Forbidden
 from domains.access import reach_of
 from domains.actions.checks import lock_organization
@@ -84,7 +84,8 @@ class _Replay:
         self.operator, self.organization_id = operator, operator.organization_id
         self.applied = Applied()
         self.lost: dict[str, list[Line]] = defaultdict(list)
-        for line in sorted(journal.lost(self.organization_id), key=itemgetter("at")):
+        self.lines = sorted(journal.lost(self.organization_id), key=itemgetter("at"))
+        for line in self.lines:
             self.lost[line["subject"]].append(line)
         self.missing = set(self.lost)
         self.revoked: list[RoleAssignment | Consent] = []
@@ -97,6 +98,7 @@ class _Replay:
         with unit_of_work(self.operator) as unit:
             self._place_holds(unit)
             self._pause_sources(unit)
+        self._forget_alarms()
         self._erase()
         self._name_what_was_given_anew()
         return self.applied
@@ -228,9 +230,17 @@ class _Replay:
                 purge.purge(unit, self.operator, erasure, mids, subjects)
         if mids:
             self.applied[Done.ERASED] = len(mids)
-        # An alarm may be in the copy without the arc that its words were erased with.
-        for line in (each for lines in self.lost.values() for each in lines):
-            if line["event"] == Event.ERASURE_COMPLETED and not line["state"]["mids"]:
-                was = Erasure(**values_in(Erasure, line["state"]))
-                until = datetime.fromisoformat(line["at"])
-                alarms_arcs.forget(self.organization_id, [], was.domain_id, was.author_id, until)
+
+    def _forget_alarms(self) -> None:
+        """As each erasure did, whose entry follows those of its memories. The copy may lack their arcs."""
+        mids: list[str] = []
+        for line in self.lines:
+            if line["event"] == Event.MEMORY_ERASED:
+                mids.append(line["subject"])
+            elif line["event"] == Event.ERASURE_COMPLETED:
+                was = Erasure(organization_id=self.organization_id, **values_in(Erasure, line["state"]))
+                if was.origin != Erasure.Origin.JOURNAL:
+                    purge.forget_alarms(was, mids, datetime.fromisoformat(line["at"]))
+                mids = []
+        if mids:  # A crash cut the journal short.
+            purge.forget_alarms(Erasure(organization_id=self.organization_id), mids, timezone.now())

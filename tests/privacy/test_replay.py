@@ -17,8 +17,10 @@ from governance.proof import checkpoints
 from memories.actions.statements import retire_statement
 from memories.facts import facts
 from memories.models import Memory
+from tests.alarms.helpers import heard, sound
+from tests.alarms.test_arcs import arc_of
 from tests.domains.test_commands import run
-from tests.privacy.helpers import ask, erase, findings, hold
+from tests.privacy.helpers import approved, ask, erase, findings, hold, rare_word, tables_with
 from tests.privacy.test_journal import lost
 from tests.signin.helpers import log_in, signed_in, with_password
 from tests.sources.conftest import folder  # noqa: F401
@@ -170,3 +172,21 @@ def test_a_restore_names_the_people_whose_second_steps_have_lost_their_key(world
     add_second_step(world.steward.actor, "JBSWY3DPEHPK3PXP")
 
     assert locked_out() == [world.reader.name]
+
+
+def test_alarms_lose_the_words_that_they_had_lost_and_no_others(world):
+    word = rare_word()
+    noted, erased = (
+        sound(world.compliance, "Fire", domain="north"),
+        sound(world.compliance, word, domain="south"),
+    )
+    world.steward.call(f"alarms/{noted['id']}/acknowledge", note=word)
+    arc = arc_of(world, erased)
+    with lost(world):
+        approved(world, author=world.steward.name)
+        erase(world, arc.mid)
+
+    assert apply_journal(world.operator) == {Done.ERASED: 2}
+
+    assert tables_with(word) == []
+    assert {each["title"] for each in heard(world.writer)} == {"Fire", "(erased)"}

@@ -107,7 +107,7 @@ class Cursor(models.Model):
         return f"{self.follower} at {self.seq}"
 
 
-class Bookmark(models.Model):
+class Watermark(models.Model):
     """How far a scheduled task has read one organization's ledger and access log."""
 
     pk = models.CompositePrimaryKey("organization_id", "reader")

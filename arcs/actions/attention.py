@@ -14,8 +14,8 @@ from arcs.models import Arc, Focus
 from domains.access import Reach, reach_of
 from domains.actors import Actor
 from domains.models import Scope
-from ledger.bookmarks import take_unread
 from ledger.models import Access
+from ledger.watermarks import take_unread
 
 # The actions of the access log in which someone asked for text, as opposed to an export or a report.
 READINGS = ("load", "search", "view")

@@ -2,8 +2,8 @@
 
 from domains.models import Organization
 from ledger import sql
-from ledger.bookmarks import take_unread
 from ledger.tenancy import tenant
+from ledger.watermarks import take_unread
 
 # Every reader of a domain sees its counts, so what only some of them may read is left out.
 _COUNT = """

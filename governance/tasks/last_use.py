@@ -2,8 +2,8 @@
 
 from domains.models import Organization
 from ledger import sql
-from ledger.bookmarks import take_unread
 from ledger.tenancy import tenant
+from ledger.watermarks import take_unread
 
 # A read counts for the domain that the version was in, wherever the memory has moved since.
 _NOTE = """

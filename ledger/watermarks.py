@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ledger import sql
-from ledger.models import Bookmark, Ledger
+from ledger.models import Ledger, Watermark
 
 # Of any organization, so that an idle one does not pass over the others' rows again and again.
 _LAST_ACCESS_ID = "SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence('ledger_access', 'id')), 0)"
@@ -23,8 +23,8 @@ class Unread(NamedTuple):
 
 
 def take_unread(organization_id: str, reader: str) -> Unread:
-    """Moves the reader's bookmark, in the caller's transaction."""
-    mark, _ = Bookmark.objects.select_for_update().get_or_create(
+    """Moves the reader's watermark, in the caller's transaction."""
+    mark, _ = Watermark.objects.select_for_update().get_or_create(
         organization_id=organization_id, reader=reader
     )
     last_seq = Ledger.objects.get(pk=organization_id).seq

@@ -3,7 +3,7 @@ import pytest
 from tests.runtime.installation import new_installation
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def cerebro():
     """A running `up`. A test that stops it starts it again."""
     with new_installation("a folder with spaces") as installation:

@@ -35,7 +35,9 @@ def test_the_policies_cost_the_verbs_no_index(world, monkeypatch, scanned_exactl
     asked = {}
 
     def note(execute, statement, params, many, context):
-        if statement.split()[0] in ("SELECT", "(SELECT", "WITH", "UPDATE", "DELETE"):
+        # The worker's poll reads every ledger by one of several plans, and runs outside any organization.
+        is_poll = "ledger_ledger AS ledger CROSS JOIN" in statement
+        if statement.split()[0] in ("SELECT", "(SELECT", "WITH", "UPDATE", "DELETE") and not is_poll:
             asked[statement] = params
         return execute(statement, params, many, context)
 

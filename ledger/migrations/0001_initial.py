@@ -4,6 +4,7 @@ from django.db import migrations, models
 
 import ledger.events
 import ledger.fields
+import ledger.migrating
 
 
 class Migration(migrations.Migration):
@@ -12,142 +13,176 @@ class Migration(migrations.Migration):
     dependencies = []
 
     operations = [
-        migrations.CreateModel(
-            name="Cursor",
-            fields=[
-                (
-                    "pk",
-                    models.CompositePrimaryKey(
-                        "organization_id",
-                        "follower",
-                        blank=True,
-                        editable=False,
-                        primary_key=True,
-                        serialize=False,
-                    ),
+        ledger.migrating.CreateModels(
+            models=[
+                migrations.CreateModel(
+                    name="Cursor",
+                    fields=[
+                        (
+                            "pk",
+                            models.CompositePrimaryKey(
+                                "organization_id",
+                                "follower",
+                                blank=True,
+                                editable=False,
+                                primary_key=True,
+                                serialize=False,
+                            ),
+                        ),
+                        ("organization_id", ledger.fields.IdField(max_length=40)),
+                        ("follower", models.CharField()),
+                        ("seq", models.BigIntegerField(default=0)),
+                    ],
                 ),
-                ("organization_id", ledger.fields.IdField(max_length=40)),
-                ("follower", models.CharField()),
-                ("seq", models.BigIntegerField(default=0)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Entry",
-            fields=[
-                (
-                    "pk",
-                    models.CompositePrimaryKey(
-                        "organization_id",
-                        "seq",
-                        blank=True,
-                        editable=False,
-                        primary_key=True,
-                        serialize=False,
-                    ),
+                migrations.CreateModel(
+                    name="Entry",
+                    fields=[
+                        (
+                            "pk",
+                            models.CompositePrimaryKey(
+                                "organization_id",
+                                "seq",
+                                blank=True,
+                                editable=False,
+                                primary_key=True,
+                                serialize=False,
+                            ),
+                        ),
+                        ("organization_id", ledger.fields.IdField(max_length=40)),
+                        ("seq", models.BigIntegerField()),
+                        ("format", models.PositiveSmallIntegerField(default=1)),
+                        ("at", models.DateTimeField()),
+                        ("event", models.CharField(choices=ledger.events.event_choices)),
+                        (
+                            "operation",
+                            models.CharField(
+                                blank=True,
+                                choices=[
+                                    ("put", "Put"),
+                                    ("put_if", "Put If"),
+                                    ("move", "Move"),
+                                    ("delete", "Delete"),
+                                ],
+                            ),
+                        ),
+                        ("user_id", ledger.fields.IdField(blank=True, max_length=40)),
+                        ("on_behalf_of", ledger.fields.IdField(blank=True, max_length=40)),
+                        ("credential_id", ledger.fields.IdField(blank=True, max_length=40)),
+                        (
+                            "channel",
+                            models.CharField(
+                                choices=[
+                                    ("admin", "Admin"),
+                                    ("rest", "REST"),
+                                    ("mcp", "MCP"),
+                                    ("command", "Command"),
+                                    ("worker", "Worker"),
+                                    ("import", "Import"),
+                                    ("sync", "Sync"),
+                                ]
+                            ),
+                        ),
+                        ("subject", ledger.fields.IdField(max_length=40)),
+                        ("state", models.JSONField()),
+                        ("commitment", models.CharField(blank=True, max_length=64)),
+                        ("chain", models.CharField(max_length=64)),
+                    ],
+                    options={
+                        "verbose_name_plural": "entries",
+                    },
                 ),
-                ("organization_id", ledger.fields.IdField(max_length=40)),
-                ("seq", models.BigIntegerField()),
-                ("format", models.PositiveSmallIntegerField(default=1)),
-                ("at", models.DateTimeField()),
-                ("event", models.CharField(choices=ledger.events.event_choices)),
-                (
-                    "operation",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("put", "Put"),
-                            ("put_if", "Put If"),
-                            ("move", "Move"),
-                            ("delete", "Delete"),
+                migrations.CreateModel(
+                    name="Ledger",
+                    fields=[
+                        (
+                            "organization_id",
+                            ledger.fields.IdField(max_length=40, primary_key=True, serialize=False),
+                        ),
+                        ("seq", models.BigIntegerField(default=0)),
+                        (
+                            "chain",
+                            models.CharField(
+                                default="0000000000000000000000000000000000000000000000000000000000000000",
+                                max_length=64,
+                            ),
+                        ),
+                        (
+                            "state",
+                            models.CharField(
+                                choices=[
+                                    ("READY", "Ready"),
+                                    ("FROZEN_RECOVERABLE", "Frozen Recoverable"),
+                                    ("FROZEN_HUMAN", "Frozen Human"),
+                                ],
+                                default="READY",
+                            ),
+                        ),
+                    ],
+                ),
+                migrations.CreateModel(
+                    name="Watermark",
+                    fields=[
+                        (
+                            "pk",
+                            models.CompositePrimaryKey(
+                                "organization_id",
+                                "reader",
+                                blank=True,
+                                editable=False,
+                                primary_key=True,
+                                serialize=False,
+                            ),
+                        ),
+                        ("organization_id", ledger.fields.IdField(max_length=40)),
+                        ("reader", models.CharField()),
+                        ("seq", models.BigIntegerField(default=0)),
+                        ("access_id", models.BigIntegerField(default=0)),
+                        ("unsettled_id", models.BigIntegerField(default=0)),
+                    ],
+                ),
+                migrations.CreateModel(
+                    name="Access",
+                    fields=[
+                        (
+                            "id",
+                            models.BigAutoField(
+                                auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                            ),
+                        ),
+                        ("organization_id", ledger.fields.IdField(max_length=40)),
+                        ("at", models.DateTimeField()),
+                        ("user_id", ledger.fields.IdField(max_length=40)),
+                        ("credential_id", ledger.fields.IdField(blank=True, max_length=40)),
+                        (
+                            "channel",
+                            models.CharField(
+                                choices=[
+                                    ("admin", "Admin"),
+                                    ("rest", "REST"),
+                                    ("mcp", "MCP"),
+                                    ("command", "Command"),
+                                    ("worker", "Worker"),
+                                    ("import", "Import"),
+                                    ("sync", "Sync"),
+                                ]
+                            ),
+                        ),
+                        ("action", models.CharField()),
+                        ("subject", ledger.fields.IdField(max_length=40)),
+                        ("version", models.PositiveIntegerField()),
+                        ("with_content", models.BooleanField()),
+                    ],
+                    options={
+                        "indexes": [
+                            models.Index(
+                                fields=["subject", "user_id", "with_content", "id"],
+                                include=("organization_id",),
+                                name="access_by_subject",
+                            )
                         ],
-                    ),
-                ),
-                ("user_id", ledger.fields.IdField(blank=True, max_length=40)),
-                ("on_behalf_of", ledger.fields.IdField(blank=True, max_length=40)),
-                ("credential_id", ledger.fields.IdField(blank=True, max_length=40)),
-                (
-                    "channel",
-                    models.CharField(
-                        choices=[
-                            ("admin", "Admin"),
-                            ("rest", "REST"),
-                            ("mcp", "MCP"),
-                            ("command", "Command"),
-                            ("worker", "Worker"),
-                            ("import", "Import"),
-                            ("sync", "Sync"),
-                        ]
-                    ),
-                ),
-                ("subject", ledger.fields.IdField(max_length=40)),
-                ("state", models.JSONField()),
-                ("commitment", models.CharField(blank=True, max_length=64)),
-                ("chain", models.CharField(max_length=64)),
-            ],
-            options={
-                "verbose_name_plural": "entries",
-            },
-        ),
-        migrations.CreateModel(
-            name="Ledger",
-            fields=[
-                ("organization_id", ledger.fields.IdField(max_length=40, primary_key=True, serialize=False)),
-                ("seq", models.BigIntegerField(default=0)),
-                (
-                    "chain",
-                    models.CharField(
-                        default="0000000000000000000000000000000000000000000000000000000000000000",
-                        max_length=64,
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("READY", "Ready"),
-                            ("FROZEN_RECOVERABLE", "Frozen Recoverable"),
-                            ("FROZEN_HUMAN", "Frozen Human"),
-                        ],
-                        default="READY",
-                    ),
+                    },
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="Access",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("organization_id", ledger.fields.IdField(max_length=40)),
-                ("at", models.DateTimeField()),
-                ("user_id", ledger.fields.IdField(max_length=40)),
-                ("credential_id", ledger.fields.IdField(blank=True, max_length=40)),
-                (
-                    "channel",
-                    models.CharField(
-                        choices=[
-                            ("admin", "Admin"),
-                            ("rest", "REST"),
-                            ("mcp", "MCP"),
-                            ("command", "Command"),
-                            ("worker", "Worker"),
-                            ("import", "Import"),
-                            ("sync", "Sync"),
-                        ]
-                    ),
-                ),
-                ("action", models.CharField()),
-                ("subject", ledger.fields.IdField(max_length=40)),
-                ("version", models.PositiveIntegerField()),
-                ("with_content", models.BooleanField()),
-            ],
-            options={
-                "indexes": [models.Index(fields=["subject", "user_id", "id"], name="access_by_subject")],
-            },
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="entry",

@@ -4,8 +4,18 @@ from typing import Any
 from django.core.cache.backends.base import BaseCache
 from django.db.models import QuerySet
 from django.utils import timezone
+from psycopg.types.json import Jsonb
 
 from domains.models import CacheEntry
+from ledger import sql
+
+# One statement, since allauth takes its locks with `add`, and others release them meanwhile.
+_PUT = """
+    INSERT INTO domains_cacheentry AS known (cache_key, value, expires) VALUES (%s, %s, %s)
+    ON CONFLICT (cache_key) DO UPDATE SET value = excluded.value, expires = excluded.expires
+    WHERE %s OR known.expires <= %s
+    RETURNING true
+"""
 
 
 class JsonCache(BaseCache):
@@ -22,11 +32,10 @@ class JsonCache(BaseCache):
         return entry.value if entry else default
 
     def set(self, key: str, value: Any, timeout: Any = 300, version: int | None = None) -> None:
-        CacheEntry.objects.update_or_create(_fields(value, timeout), pk=self.make_key(key, version))
+        self._put(self.make_key(key, version), value, timeout, replacing=True)
 
     def add(self, key: str, value: Any, timeout: Any = 300, version: int | None = None) -> bool:
-        self._named(key, version).filter(expires__lte=timezone.now()).delete()
-        return CacheEntry.objects.get_or_create(_fields(value, timeout), pk=self.make_key(key, version))[1]
+        return self._put(self.make_key(key, version), value, timeout, replacing=False)
 
     def delete(self, key: str, version: int | None = None) -> bool:
         return bool(self._named(key, version).delete()[0])
@@ -34,6 +43,6 @@ class JsonCache(BaseCache):
     def _named(self, key: str, version: int | None) -> QuerySet[CacheEntry]:
         return CacheEntry.objects.filter(pk=self.make_key(key, version))
 
-
-def _fields(value: Any, seconds: float) -> dict[str, Any]:
-    return {"value": value, "expires": timezone.now() + timedelta(seconds=seconds)}
+    def _put(self, key: str, value: Any, seconds: float, *, replacing: bool) -> bool:
+        now = timezone.now()
+        return bool(sql.run(_PUT, [key, Jsonb(value), now + timedelta(seconds=seconds), replacing, now]))

@@ -36,14 +36,14 @@ def samples(http):
 
 def test_each_request_is_logged_under_its_id_without_what_the_caller_wrote(http, committed_world, logged):
     replies = [
-        http.post("/api/v1/save/", json=draft("The word is zintrovak."), headers={"X-Request-ID": "proxy-7"}),
-        http.post("/mcp", json=tool_call("search", {"query": "zintrovak"})),
-        http.post("/mcp", json=tool_call("load", {"mid": "zintrovak"})),
+        http.post("/api/v1/save/", json=draft("The word is murvalink."), headers={"X-Request-ID": "proxy-7"}),
+        http.post("/mcp", json=tool_call("search", {"query": "murvalink"})),
+        http.post("/mcp", json=tool_call("load", {"mid": "murvalink"})),
         http.get(
-            "/api/v1/memories/zintrovak/history/", headers={"X-Request-ID": committed_world.writer.token}
+            "/api/v1/memories/murvalink/history/", headers={"X-Request-ID": committed_world.writer.token}
         ),
-        http.get("/admin/login/?next=zintrovak"),
-        http.post("/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "zintrovak"}),
+        http.get("/admin/login/?next=murvalink"),
+        http.post("/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "murvalink"}),
     ]
 
     lines = logged(len(replies))
@@ -60,14 +60,14 @@ def test_each_request_is_logged_under_its_id_without_what_the_caller_wrote(http,
         ("admin", "/admin/login/", 200),
     ]
     assert told[0]["request_id"] == "proxy-7"
-    assert "zintrovak" not in str(lines)
+    assert "murvalink" not in str(lines)
     assert committed_world.writer.token not in str(lines)
 
 
 @pytest.mark.parametrize("path", ["/api/v1/search/", "/mcp"])
 def test_a_bug_is_logged_by_its_type_and_place_but_not_its_message(http, logged, monkeypatch, path):
     monkeypatch.setattr(Search, "parse", lambda data: int(data["query"]))
-    payload = {"query": "zintrovak"}
+    payload = {"query": "murvalink"}
 
     reply = http.post(path, json=tool_call("search", payload) if path == "/mcp" else payload)
 
@@ -76,7 +76,7 @@ def test_a_bug_is_logged_by_its_type_and_place_but_not_its_message(http, logged,
     assert failure["errors"][0]["type"] == "builtins.ValueError"
     assert __file__ in failure["errors"][0]["frames"][-1]
     assert request["status"] == 500
-    assert "zintrovak" not in str(failure)
+    assert "murvalink" not in str(failure)
 
 
 def test_metrics_are_off_without_a_token_of_their_own(http, settings):

@@ -99,6 +99,8 @@ def _sharing_reasons(organization_id: str, mids: list[str], reviewed: list[Any])
     events: dict[str, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
     for reason, event, at in chain(own.iterator(), map(attrgetter(*about), reviewed)):
         events[reason][int(at.timestamp())].add(event)
+    if not events:  # No index finds a reason, so looking for one reads all the history.
+        return []
     others = (
         Memory.history.filter(sql.AnyOf("history_change_reason", list(events)), organization=organization_id)
         .exclude(sql.AnyOf("mid", mids))

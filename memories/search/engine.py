@@ -67,7 +67,7 @@ class Ranking:
 
 def rank(reach: Reach, query: Query, *, exhaustive: bool = False) -> Ranking:
     """The best matches, best first. `exhaustive` scores every passage, which is exact and slow."""
-    search = Search(reach, query)
+    search = _Search(reach, query)
     matches = search.exact() if exhaustive else search.best()
     degraded = search.meaning.vector() is None
     return Ranking(search.keywords.weights, degraded, search.within.shelf_ids, search.embedded_to, matches)
@@ -84,7 +84,7 @@ def _current(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
     return described(access.readable_by_key(reach)).filter(access.is_current(reach.now), AnyOf("mid", mids))
 
 
-class Search:
+class _Search:
     def __init__(self, reach: Reach, query: Query) -> None:
         self.reach, self.query = reach, query
         self.meaning = query.meaning or Meaning(query.text)
@@ -147,11 +147,12 @@ class Search:
         return vectors.candidates(self.reach.organization_id, self.meaning, within, nearest, also)
 
     def _passing(self, mids: Collection[str]) -> set[str]:
-        passing = Memory.objects.filter(AnyOf("mid", list(mids)), Checked(self.query.condition))
-        return set(passing.values_list("mid", flat=True))
+        these = access.readable_by_key(self.reach).filter(AnyOf("mid", list(mids)))
+        return set(these.filter(Checked(self.query.condition)).values_list("mid", flat=True))
 
     def _passages_that_pass(self, most: int | None) -> list[int]:
-        passing = Memory.objects.filter(self.query.condition, organization=self.reach.organization_id)
+        readable = access.readable_by_key(self.reach)
+        passing = readable.filter(self.query.condition, organization=self.reach.organization_id)
         passages = Passage.objects.filter(AnyOf("shelf", self.within.shelf_ids), memory__in=passing)
         return list(passages.values_list("pk", flat=True)[:most])
 

@@ -3,7 +3,9 @@
 import pytest
 from django.db import connection
 
+from governance.models import Review
 from ledger.tenancy import tenant
+from memories.models import Memory
 from memories.search import vectors
 from tests.cast import draft
 from tests.walls import restricted
@@ -25,6 +27,16 @@ def plan_of(statement, params):
     with connection.cursor() as cursor:
         cursor.execute(f"EXPLAIN (FORMAT JSON) {statement}", params)
         return sorted(ways_in(cursor.fetchone()[0][0]["Plan"]))
+
+
+def forget_every_table():
+    """Until the rollback. A close choice of plan would otherwise turn on what earlier tests left behind."""
+    connection.check_constraints()  # A table with checks pending cannot be emptied.
+    tables = ", ".join(map(connection.ops.quote_name, connection.introspection.table_names()))
+    with connection.cursor() as cursor:
+        # In this role the ledger's guards do not fire.
+        cursor.execute("SET LOCAL session_replication_role = replica")
+        cursor.execute(f"TRUNCATE {tables}; DELETE FROM pg_statistic")
 
 
 @pytest.mark.parametrize("scanned_exactly", [0, 1000])
@@ -50,6 +62,7 @@ def test_the_policies_cost_the_verbs_no_index(world, monkeypatch, scanned_exactl
             world.writer.call("load", **payload)
         world.settle()
 
+    forget_every_table()
     ordered_by_an_index = False
     with tenant(world.organization.pk):
         # Tables this small would be read whole.
@@ -60,3 +73,17 @@ def test_the_policies_cost_the_verbs_no_index(world, monkeypatch, scanned_exactl
                 assert plan_of(statement, params) == without, statement
             ordered_by_an_index |= any(ordered for _, _, ordered, _ in without)
     assert ordered_by_an_index == (scanned_exactly == 0)
+
+
+@pytest.mark.parametrize(
+    ("rows", "index"),
+    [
+        (Memory.objects.filter(tags__contains=["paper"]), "memory_tags"),
+        (Review.objects.filter(mids__overlap=["mid_1"]), "review_sides"),
+    ],
+    ids=["contains", "overlaps"],
+)
+def test_an_array_is_looked_up_in_its_index(world, rows, index):
+    with tenant(world.organization.pk), restricted():
+        connection.cursor().execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_indexscan = off")
+        assert plan_of(*rows.query.sql_with_params()) == [(index, 1, False, "")]

@@ -65,7 +65,7 @@ class UnitHistory(HistoricalRecords):  # type: ignore[misc]
 
     def get_meta_options(self, model: type["Recorded"]) -> dict[str, Any]:
         lookups = [(model._meta.pk.name, "ledger_seq"), *model.HISTORY_LOOKUPS]
-        indexes = [models.Index(fields=fields) for fields in lookups]
+        indexes = [*(models.Index(fields=fields) for fields in lookups), *model.HISTORY_INDEXES]
         return {**super().get_meta_options(model), "ordering": ["-ledger_seq"], "indexes": indexes}
 
 
@@ -81,6 +81,7 @@ class Recorded(models.Model):
     # Fields that neither history nor the ledger sees.
     UNRECORDED: ClassVar[tuple[str, ...]] = ()
     HISTORY_LOOKUPS: ClassVar[tuple[tuple[str, ...], ...]] = ()
+    HISTORY_INDEXES: ClassVar[tuple[models.Index, ...]] = ()
 
     history = UnitHistory(
         inherit=True,

@@ -115,5 +115,6 @@ def _carry_out(unit: Unit, actor: Actor, erasure: Erasure) -> None:
             code="legal_hold",
         )
     subjects = [erasure.subject] if erasure.subject and erasure.subject.name else []
-    purge.forget_alarms(erasure, mids, timezone.now())
+    erasure.decided_by, erasure.decided_at = actor.user, timezone.now()
+    purge.forget_alarms(erasure, mids)
     purge.purge(unit, actor, erasure, mids, subjects)

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import reduce
 from itertools import chain
-from operator import attrgetter
+from operator import attrgetter, or_
 from typing import Any
 
 from django.apps import apps
@@ -28,6 +29,7 @@ from sources.actions.forget import forget
 
 # The versions that one change writes lie closer together than so many seconds.
 ONE_CHANGE = 60
+_ABOUT = ("history_change_reason", "event", "history_date")
 # Between two versions of one of these kinds, an equal reason is chance, or speaks of a domain.
 _NOT_SHARED = {Event.MEMORY_SAVED, Event.MEMORY_CHANGED, Event.MEMORY_MOVED, Event.MEMORY_ARCHIVED}
 
@@ -36,13 +38,14 @@ def lock(memories: QuerySet[Memory]) -> list[str]:
     return list(memories.order_by("mid").select_for_update(no_key=True).values_list("mid", flat=True))
 
 
-def forget_alarms(erasure: Erasure, mids: list[str], until: datetime) -> None:
+def forget_alarms(erasure: Erasure, mids: list[str]) -> None:
+    assert erasure.decided_at
     whole_domain = None if erasure.mids else erasure.domain_id  # Retention names a domain besides its list.
-    alarms_arcs.forget(erasure.organization_id, mids, whole_domain, erasure.author_id, until)
+    alarms_arcs.forget(erasure.organization_id, mids, whole_domain, erasure.author_id, erasure.decided_at)
 
 
 def purge(unit: Unit, actor: Actor, erasure: Erasure, mids: list[str], subjects: Sequence[Subject]) -> None:
-    """Erase these locked memories and these subjects, and make `erasure` their certificate.
+    """Erase these locked memories and these subjects, and make the decided `erasure` their certificate.
 
     It is one transaction, of which only the ids are in memory at once.
     """
@@ -69,7 +72,6 @@ def purge(unit: Unit, actor: Actor, erasure: Erasure, mids: list[str], subjects:
         unit.write_now()
     _erase_subjects(unit, list({*subjects, *_named_nowhere_else(mids)}))
     erasure.stage = Erasure.Stage.COMPLETED
-    erasure.decided_by, erasure.decided_at = actor.user, timezone.now()
     unit.record(Event.ERASURE_COMPLETED, erasure, reason=erasure.reason)
 
 
@@ -93,22 +95,26 @@ def _with_reason(versions: QuerySet[Any]) -> QuerySet[Any]:
 
 def _sharing_reasons(organization_id: str, mids: list[str], reviewed: list[Any]) -> list[int]:
     """The versions of other memories on which one change wrote the same reason, as a supersession does."""
-    about = ("history_change_reason", "event", "history_date")
-    own = _with_reason(Memory.history.filter(sql.AnyOf("mid", mids))).values_list(*about)
+    own = _with_reason(Memory.history.filter(sql.AnyOf("mid", mids))).order_by("history_date")
+    written = chain(own.values_list(*_ABOUT).iterator(), map(attrgetter(*_ABOUT), reviewed))
+    others = _with_reason(Memory.history.filter(organization=organization_id))
+    others, erased = others.exclude(coverage.held(organization_id)), set(mids)
+    return sorted({pk for some in chunks(written) for pk, mid in _alike(others, some) if mid not in erased})
+
+
+def _alike(others: QuerySet[Any], written: list[tuple[str, str, datetime]]) -> list[tuple[int, str]]:
     # For each reason, the events that it was written with in each second.
     events: dict[str, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for reason, event, at in chain(own.iterator(), map(attrgetter(*about), reviewed)):
+    for reason, event, at in written:
         events[reason][int(at.timestamp())].add(event)
-    if not events:  # No index finds a reason, so looking for one reads all the history.
-        return []
-    others = (
-        Memory.history.filter(sql.AnyOf("history_change_reason", list(events)), organization=organization_id)
-        .exclude(sql.AnyOf("mid", mids))
-        .exclude(coverage.held(organization_id))
-    )
+    # An index finds them by their time.
+    slots = {int(at.timestamp()) // ONE_CHANGE for *_, at in written}
+    spans = ([datetime.fromtimestamp((slot + end) * ONE_CHANGE, UTC) for end in (-1, 2)] for slot in slots)
+    near = reduce(or_, (Q(history_date__range=span) for span in spans))
+    found = others.filter(near, sql.AnyOf("history_change_reason", list(events))).order_by()
     return [
-        pk
-        for pk, reason, event, at in others.values_list("pk", *about).iterator()
+        (pk, mid)
+        for pk, mid, reason, event, at in found.values_list("pk", "mid", *_ABOUT)
         if any(
             own_event != event or event not in _NOT_SHARED
             for second in range(int(at.timestamp()) - ONE_CHANGE, int(at.timestamp()) + ONE_CHANGE)

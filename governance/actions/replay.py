@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
 from enum import StrEnum
 from operator import itemgetter
 from typing import Any
@@ -98,7 +97,6 @@ class _Replay:
         with unit_of_work(self.operator) as unit:
             self._place_holds(unit)
             self._pause_sources(unit)
-        self._forget_alarms()
         self._erase()
         self._name_what_was_given_anew()
         return self.applied
@@ -217,30 +215,41 @@ class _Replay:
                 self.applied[Done.PAUSED] += 1
 
     def _erase(self) -> None:
-        """Holds are not asked: none stood in the way when these were erased."""
-        ids = [pk for pk, lines in self.lost.items() if _has_erasure(lines)]
+        """Each erasure's entry follows those of what it took. Holds are not asked: none stood in its way."""
+        ids: list[str] = []
+        for line in self.lines:
+            if line["event"].endswith(ERASED):
+                ids.append(line["subject"])
+            elif line["event"] == Event.ERASURE_COMPLETED:
+                self._complete(line, ids)
+                ids = []
+        rest = Erasure(
+            organization_id=self.organization_id,
+            origin=Erasure.Origin.JOURNAL,
+            reason=REASON,
+            decided_at=timezone.now(),
+        )
+        if ids:  # A crash cut the journal short.
+            purge.forget_alarms(rest, ids)
+        self._purge(rest, [pk for pk, lines in self.lost.items() if _has_erasure(lines)])
+
+    def _complete(self, line: Line, ids: list[str]) -> None:
+        """A request that is open in the copy becomes the certificate again, with its approver."""
+        was = Erasure(organization_id=self.organization_id, **values_in(Erasure, line["state"]))
+        if was.origin != Erasure.Origin.JOURNAL:
+            purge.forget_alarms(was, ids)  # Even if nothing is left to erase: the copy may lack their arcs.
+        requests = Erasure.objects.filter(organization=self.organization_id, stage=Erasure.Stage.REQUESTED)
+        if request := requests.filter(pk=line["subject"]).first():
+            request.decided_by_id, request.decided_at = was.decided_by_id, was.decided_at
+            self._purge(request, ids)
+
+    def _purge(self, erasure: Erasure, ids: list[str]) -> None:
         with unit_of_work(self.operator) as unit:
             mids = purge.lock(coverage.unerased(self.organization_id).filter(AnyOf("mid", ids)))
             named = Subject.objects.filter(AnyOf("id", ids), organization=self.organization_id)
             subjects = list(named.exclude(name=""))
-            if mids or subjects:
-                erasure = Erasure(
-                    organization_id=self.organization_id, origin=Erasure.Origin.JOURNAL, reason=REASON
-                )
+            if mids or subjects or erasure.origin != Erasure.Origin.JOURNAL:
+                stand_ins.provide(unit, erasure)
                 purge.purge(unit, self.operator, erasure, mids, subjects)
         if mids:
-            self.applied[Done.ERASED] = len(mids)
-
-    def _forget_alarms(self) -> None:
-        """As each erasure did, whose entry follows those of its memories. The copy may lack their arcs."""
-        mids: list[str] = []
-        for line in self.lines:
-            if line["event"] == Event.MEMORY_ERASED:
-                mids.append(line["subject"])
-            elif line["event"] == Event.ERASURE_COMPLETED:
-                was = Erasure(organization_id=self.organization_id, **values_in(Erasure, line["state"]))
-                if was.origin != Erasure.Origin.JOURNAL:
-                    purge.forget_alarms(was, mids, datetime.fromisoformat(line["at"]))
-                mids = []
-        if mids:  # A crash cut the journal short.
-            purge.forget_alarms(Erasure(organization_id=self.organization_id), mids, timezone.now())
+            self.applied[Done.ERASED] += len(mids)

@@ -69,6 +69,13 @@ def _link(related_name: str) -> Any:
 class Memory(Owned):
     TEXT = ("title", "content", "content_hash", "tags", "metadata", "references", "retirements")
     HISTORY_LOOKUPS = (("organization", "created_at"), ("organization", "ledger_seq"))
+    # For erasure. Most versions are in neither.
+    HISTORY_INDEXES = (
+        models.Index(
+            fields=["history_date"], name="version_reasoned", condition=~Q(history_change_reason="")
+        ),
+        models.Index(fields=["subject"], name="version_about", condition=Q(subject__isnull=False)),
+    )
 
     mid = IdField(primary_key=True, default=partial(new_id, "mid"), editable=False)
     # Every index slows every save, so the keys below share those in `Meta`.

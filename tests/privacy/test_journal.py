@@ -16,10 +16,22 @@ from domains.actions.tokens import revoke_token
 from domains.actions.users import set_active
 from domains.models import Role, Scope
 from governance.actions.replay import Done, apply_journal
+from governance.models import Erasure
 from governance.privacy import journal
+from governance.privacy.certificates import certificate
 from governance.proof.records import CHUNK
 from tests.cast import draft
-from tests.privacy.helpers import approved, consent, erase, findings, hold, rare_word, tables_with, withdraw
+from tests.privacy.helpers import (
+    approved,
+    ask,
+    consent,
+    erase,
+    findings,
+    hold,
+    rare_word,
+    tables_with,
+    withdraw,
+)
 
 DRAFTS = [draft(f"Depot {number} is shut") for number in range(CHUNK + 1)]
 
@@ -102,6 +114,23 @@ def test_erasures_are_applied_again_even_under_a_hold_that_had_been_released(wor
     assert apply_journal(world.operator) == {Done.ERASED: 2}
 
     assert tables_with(word) == tables_with(name) == []
+    assert findings(world) == []
+    assert not apply_journal(world.operator)
+
+
+def test_a_request_that_was_approved_since_is_its_certificate_again(world):
+    mid, other, spared = (world.writer.save(f"Depot {number} is shut") for number in range(3))
+    approved_since, still_open = ask(world.steward, mids=[mid]), ask(world.steward, mids=[spared])
+    with lost(world):
+        newcomer = world.add("newcomer", role="compliance")
+        newcomer.call(f"erasures/{approved_since}/approve")
+        erase(world, other)
+
+    assert apply_journal(world.operator) == {Done.ERASED: 2}
+
+    request = Erasure.objects.get(pk=approved_since)
+    assert (certificate(request)["mids"], request.decided_by_id) == ([mid], newcomer.user.pk)
+    assert Erasure.objects.get(pk=still_open).is_open
     assert findings(world) == []
     assert not apply_journal(world.operator)
 

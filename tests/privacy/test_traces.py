@@ -13,11 +13,11 @@ from django_q.models import Task
 from cerebro_site.postgres.binaries import program
 from governance.models import Review
 from governance.privacy import journal
-from ledger import verify
+from ledger import sql, verify
 from memories.actions.decide import reject_memory, retire_memories
 from memories.models import Dispute, Embedding, Memory, Passage, Postings
 from memories.search.postings import key_of
-from tests.cast import RULE
+from tests.cast import RULE, draft
 from tests.privacy.helpers import approved, erase, findings, history, hold, rare_word, tables_with
 
 
@@ -120,6 +120,18 @@ def test_erasing_a_replacement_takes_its_reason_from_what_it_replaced(world):
     assert tables_with(word) == []
     assert [version["reason"] for version in history(world.writer, old)] == ["From the lease", ""]
     assert findings(world) == []
+
+
+def test_an_erasure_looks_versions_up_and_reads_no_whole_history(world):
+    world.writer.call("memories/batch", memories=[draft(f"Depot {number} is shut") for number in range(200)])
+    mid = world.writer.save("She paddles a kayak", subject="Ada", reason="From her form")
+    sql.run("ANALYZE memories_historicalmemory")
+    connection.cursor().execute("SET LOCAL enable_seqscan = off")
+    read = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = %s"
+    [(before,)] = sql.run(read, ["memories_historicalmemory"])
+    erase(world, mid)
+    [(after,)] = sql.run(read, ["memories_historicalmemory"])
+    assert 0 < after - before < 100
 
 
 def test_a_rejection_leaves_no_trace(world):

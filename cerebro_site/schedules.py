@@ -4,15 +4,20 @@ django-q2 signs what it queues with the secret key, but it also signs whatever a
 trusts its table of results.
 """
 
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models.signals import post_save
+from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_q.models import Schedule, Task
 from django_q.signals import call_hook, pre_enqueue
 
 from ledger.locks import holding
+
+FAILURES_KEPT = timedelta(days=7)
 
 _RUN_ALONE = f"{__name__}.run_alone"
 # Of a package's other keys, `hook` and `chain` name more functions, and `sync` runs it in the scheduler.
@@ -50,15 +55,32 @@ def refuse() -> None:
     raise PermissionError("The settings name no such task.")
 
 
+@transaction.atomic
 def sync(**_: Any) -> None:
-    """Make django-q2's schedules those of the settings. Its schedulers lock a row to queue each run once."""
-    Schedule.objects.exclude(name__in=settings.SCHEDULES).delete()
-    for task, minutes in settings.SCHEDULES.items():
-        # It may go on until its next run is due: checking a large store takes longer than other tasks get.
-        seconds = max(minutes * 60, settings.Q_CLUSTER["timeout"])
-        call = {"func": _RUN_ALONE, "args": repr(task), "kwargs": repr({"timeout": seconds}), "hook": None}
-        times = {"schedule_type": Schedule.MINUTES, "minutes": minutes, "repeats": -1}
-        Schedule.objects.update_or_create(name=task, defaults=call | times)
+    """Make django-q2's schedules those of the settings. Its schedulers lock a row to queue each run once.
+
+    Of an old row only the time is kept, and only if a clock that was wrong has not put it too far off.
+    """
+    now, due = timezone.now(), dict(Schedule.objects.select_for_update().values_list("name", "next_run"))
+    Schedule.objects.all().delete()
+    Schedule.objects.bulk_create(
+        Schedule(
+            name=task,
+            func=_RUN_ALONE,
+            args=repr(task),
+            # It may go on until it is next due: checking a large store takes longer than other tasks get.
+            kwargs=repr({"timeout": max(minutes * 60, settings.Q_CLUSTER["timeout"])}),
+            schedule_type=Schedule.MINUTES,
+            minutes=minutes,
+            next_run=min(due.get(task) or now, now + timedelta(minutes=minutes)),
+        )
+        for task, minutes in settings.SCHEDULES.items()
+    )
+
+
+def prune_failures() -> None:
+    """django-q2 keeps a row for each task that failed, and prunes only those that succeeded."""
+    Task.objects.filter(stopped__lt=timezone.now() - FAILURES_KEPT).delete()
 
 
 def run_alone(task: str) -> None:

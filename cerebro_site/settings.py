@@ -245,6 +245,7 @@ SCHEDULES = {
     "arcs.tasks.attention.warm_arcs": 1,
     "arcs.tasks.alarms.tend": 1,
     "domains.tasks.sweep_sign_ins": 10,
+    "cerebro_site.schedules.prune_failures": 24 * 60,
 }
 
 LOGGING = {

@@ -2,6 +2,7 @@ import pickle
 import traceback
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from threading import Barrier
 
 import pytest
@@ -14,7 +15,7 @@ from django_q.monitor import save_task
 from django_q.scheduler import scheduler
 
 from cerebro_site.cluster import forget_messages
-from cerebro_site.schedules import run_alone
+from cerebro_site.schedules import prune_failures, run_alone, sync
 from domains.models import CacheEntry
 from ledger import sql
 
@@ -68,6 +69,26 @@ def test_a_failed_task_keeps_where_it_failed_and_not_what_it_said():
     frame, kind = task["result"].splitlines()
     assert __file__ in frame
     assert kind == "ValueError"
+
+
+def test_a_failure_is_kept_for_a_week(db):
+    ends = {str(days): timezone.now() - timedelta(days) for days in (6, 8)}
+    Task.objects.bulk_create(Task(id=pk, started=at, stopped=at, success=False) for pk, at in ends.items())
+    prune_failures()
+    assert list(Task.objects.filter(pk__in=ends).values_list("pk", flat=True)) == ["6"]
+
+
+def test_a_start_undoes_whatever_would_keep_a_schedule_from_running(db):
+    daily, soon = "governance.tasks.mail.send_digests", timezone.now() + timedelta(hours=3)
+    Schedule.objects.update(cluster="elsewhere", next_run=timezone.now() + timedelta(days=365))
+    Schedule.objects.filter(name=daily).update(next_run=soon)
+    Schedule.objects.bulk_create([Schedule(name="memories.tasks.derive")])
+
+    sync()
+
+    due = Schedule.objects.filter(cluster=None, next_run__lte=timezone.now() + timedelta(days=1))
+    assert sorted(due.values_list("name", flat=True)) == sorted(settings.SCHEDULES)
+    assert due.get(name=daily).next_run == soon
 
 
 CALLS = []

@@ -7,7 +7,6 @@ It holds no secret key either, or whoever found an old backup could sign a histo
 import json
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -101,18 +100,24 @@ def _write_snapshot(archive: ZipFile) -> Manifest:
 
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
-    """The zip checks each member as it is read, so damage can come to light at any point."""
+    """It is read through first: PostgreSQL would quote a damaged row in its log."""
     try:
         archive = ZipFile(path)
     except OSError as error:
         raise SetupError(f"Cannot read {path}: {error.strerror}.") from error
     except BadZipFile:
         raise SetupError(f"{path} is not a backup of Cerebro, or it was cut short.") from None
+    with archive:
+        if not _is_intact(archive):
+            raise SetupError(f"{path} is damaged. Nothing was changed.")
+        yield archive, _manifest(path, archive)
+
+
+def _is_intact(archive: ZipFile) -> bool:
     try:
-        with archive:
-            yield archive, _manifest(path, archive)
-    except (BadZipFile, zlib.error, EOFError) as error:
-        raise SetupError(f"{path} is damaged. Nothing was changed.") from error
+        return archive.testzip() is None
+    except Exception:  # What a damaged zip raises depends on where the damage is.
+        return False
 
 
 def _manifest(path: Path, archive: ZipFile) -> Manifest:

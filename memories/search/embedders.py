@@ -67,6 +67,10 @@ class _Local:
         folder = Path(name) if Path(name).is_absolute() else None
         try:
             _describe(name, folder)
+            if download and not folder:
+                # Left to itself it sleeps 12 seconds between tries, at every start without a network.
+                described = TextEmbedding._get_model_description(name)
+                TextEmbedding.download_model(described, str(settings.MODEL_FOLDER), retries=1)
             self.model = TextEmbedding(
                 name,
                 cache_dir=str(settings.MODEL_FOLDER),

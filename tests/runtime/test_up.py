@@ -57,7 +57,9 @@ def test_without_the_model_search_uses_keywords_and_says_so_and_ctrl_c_stops_eve
     nowhere = f"http://127.0.0.1:{free_port()}"
     with new_installation(HF_ENDPOINT=nowhere) as offline:
         del offline.environment["CEREBRO_MODEL_FOLDER"]
-        assert "keywords only" in offline.start()
+        output = offline.start()
+        assert "keywords only" in output
+        assert "sleeping" not in output  # What fastembed says before it tries again.
         saved = offline.request("save", offline.memory("Parking", "Visitors park behind the warehouse."))
         reply = offline.request("search", {"query": "Where do visitors park?"})
         assert offline.end_with(signal.SIGINT) == 0

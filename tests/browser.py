@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.conf import settings
 from django.db import connections
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 # Chromium logs every reply that is no success, and a refused form is rightly one.
 REFUSED = "Failed to load resource: the server responded with a status of 4"
@@ -18,6 +18,10 @@ REFUSED = "Failed to load resource: the server responded with a status of 4"
 PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 # Aborting requests through Playwright would switch off the cache, and each page would fetch its fonts again.
 KEEP_INSIDE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+# Only a failing test waits this long. Playwright's five seconds are too few on a busy machine.
+MILLISECONDS_TO_WAIT = 90_000
+
+expect.set_options(timeout=MILLISECONDS_TO_WAIT)
 
 
 @pytest.fixture
@@ -49,7 +53,7 @@ def browse(site_url, chromium):
     def open_page(member, path="/admin/", **options):
         context = chromium.new_context(base_url=site_url, viewport={"width": 1440, "height": 900}, **options)
         context.on("request", note_request)
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(MILLISECONDS_TO_WAIT)
         if member:
             name = settings.SESSION_COOKIE_NAME
             context.add_cookies([{"name": name, "value": member.admin.cookies[name].value, "url": site_url}])

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from domains.actions.domains import change_domain
@@ -95,7 +95,6 @@ def test_no_id_gives_a_500(world):
             assert world.steward.admin.get(url(name, pk)).status_code == 404, name
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
 @given(*[st.text("ab 1.<&\n字", max_size=30)] * 2)
 def test_a_diff_holds_exactly_both_texts(old, new):
     def text(html, without="none"):

@@ -16,6 +16,7 @@ def test_a_steward_raises_acknowledges_and_resolves_in_the_browser(committed_wor
     page.get_by_label("Whom it concerns").fill("North")
     page.get_by_label("What is wrong").fill(MARKUP)
     page.get_by_role("button", name="Raise an alarm").click()
+    expect(page.get_by_role("status")).to_be_visible()
     page.goto("/admin/")
     banner = page.get_by_role("alert", name="Active alarms")
     expect(banner).to_contain_text("Agents are stopped")

@@ -7,7 +7,7 @@ import uvicorn
 from django.db import connection
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def server_url(django_db_setup, django_db_blocker):
     """The real ASGI application, on a thread of this process. Use it with `committed_world`."""
     from cerebro_site.asgi import create_application

@@ -82,6 +82,7 @@ def test_every_reply_is_as_documented(server_url, committed_world, tmp_path, set
     for role in Role:
         give_role(committed_world.operator, committed_world.steward.user, role)
     variables = {
+        "PYTHONHASHSEED": "0",  # Or the order of a set could change what a seed generates.
         "SCHEMATHESIS_HOOKS": str(Path(__file__).with_name("real_values.py")),
         "CEREBRO_REAL_VALUES": json.dumps(real_values(committed_world)),
     }

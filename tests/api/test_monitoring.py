@@ -23,7 +23,7 @@ def logged(caplog):
     caplog.handler.setFormatter(JsonFormatter())
 
     def lines(requests):
-        wait_until(lambda: caplog.text.count('"message": "request"') == requests, seconds=10)
+        wait_until(lambda: caplog.text.count('"message": "request"') == requests)
         return [json.loads(line) for line in caplog.text.splitlines()]
 
     return lines

@@ -139,7 +139,7 @@ def test_memory_does_not_grow_with_a_transcript_or_a_line(tmp_path):
     assert peak(200, 20_000_000) < 1.2 * peak(10, 2_000_000)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(st.text('a"\\\né😀', max_size=40), min_size=1, max_size=4), st.integers(2, 30))
 def test_a_long_line_keeps_its_structure_and_the_start_of_each_string(strings, chunk):
     line = json.dumps({"strings": strings, "last": True}) + "\n"
@@ -162,7 +162,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(st.sampled_from(["user", "assistant", "attachment"]), st.dictionaries(KEYS, JSON))
 def test_a_record_of_any_shape_gives_only_text(kind, record):
     events = claude_code.events(io.StringIO(json.dumps({"type": kind} | record)))

@@ -10,7 +10,7 @@ AWKWARD = st.lists(st.sampled_from([*PIECES, "2026-03-14T09:00:00Z — "]), max_
 FILLED = AWKWARD.map("{}x".format)
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(AWKWARD, st.lists(FILLED, max_size=3), st.lists(FILLED, max_size=3), AWKWARD, AWKWARD)
 def test_any_prose_is_read_back_from_the_content(ignition, timeline, lessons, resolution, notes):
     said = Details(ignition=ignition, timeline=timeline, lessons=lessons, resolution=resolution, notes=notes)

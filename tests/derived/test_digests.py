@@ -1,12 +1,15 @@
 import json
 from datetime import timedelta
 
+import pytest
 import time_machine
 from django.utils import timezone
 
 from memories import digests
 from tests.cast import draft
 from tests.privacy.helpers import erase
+
+pytestmark = pytest.mark.usefixtures("noon")
 
 
 def digest(member, **options):

@@ -47,7 +47,7 @@ def test_a_domain_without_a_steward_is_at_risk(world):
     assert "No person stewards it" in world.compliance.admin.get("/admin/").text
 
 
-def test_charts_count_each_event_once_and_only_what_the_viewer_may_read(world):
+def test_charts_count_each_event_once_and_only_what_the_viewer_may_read(noon, world):
     with time_machine.travel(timedelta(days=-2)):
         mid = world.writer.save(FORTNIGHT)
         world.writer.memory(mid)

@@ -20,16 +20,20 @@ from domains.bootstrap import DOMAIN
 
 MANAGE = str(Path(__file__).parents[2] / "manage.py")
 # One for all, since making one reads every trusted certificate. It keeps no connection open.
-HTTP = httpx2.Client(limits=httpx2.Limits(max_keepalive_connections=0))
+HTTP = httpx2.Client(limits=httpx2.Limits(max_keepalive_connections=0), timeout=60)
+# The worker gives way to every other process, so on a busy machine it can take minutes to start.
+SECONDS_TO_WAIT = 300
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    """The connection leaves it in TIME_WAIT: a server can bind it, but the system gives it to nobody else."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        listener.accept()[0].close()
         return listener.getsockname()[1]
 
 
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
+def wait_until(condition):
+    deadline = time.monotonic() + SECONDS_TO_WAIT
     pause = 0.02
     while not (result := condition()):
         assert time.monotonic() < deadline, "Waited in vain."
@@ -111,7 +115,7 @@ class Installation:
         with log.open("w") as output:
             place = [] if command == "worker" else ["--port", str(self.port)]
             self.up = self.spawn(command, *place, stdout=output, stderr=output)
-        wait_until(lambda: "Ctrl-C" in log.read_text() or self.up.poll() is not None, seconds=600)
+        wait_until(lambda: "Ctrl-C" in log.read_text() or self.up.poll() is not None)
         assert self.up.poll() is None, log.read_text()
         self.first_output = self.first_output or log.read_text()
         return log.read_text()
@@ -157,7 +161,6 @@ class Installation:
             f"{self.url}/api/v1/{path}/",
             json=payload,
             headers={"Authorization": f"Bearer {self.token}"},
-            timeout=60,
         )
         assert response.is_success, response.text
         return response.json()

@@ -23,12 +23,17 @@ def test_a_killed_worker_takes_its_forks_along_and_the_next_catches_up(cerebro):
     wait_until(lambda: len(family_of(cerebro.child("worker"))) > 2)
     worker = cerebro.child("worker")
     family = family_of(worker)
+    pets = cerebro.memory("Pets", "Employees may bring their dogs to the office.")
 
-    os.kill(worker, signal.SIGKILL)
+    cerebro.up.send_signal(signal.SIGSTOP)  # So that it starts no other worker meanwhile.
+    try:
+        os.kill(worker, signal.SIGKILL)
+        wait_for_the_end_of(family)
+        saved = cerebro.request("save", pets)
+        assert cerebro.request("status")["backlog"] > 0
+    finally:
+        cerebro.up.send_signal(signal.SIGCONT)
 
-    wait_for_the_end_of(family)
-    saved = cerebro.request("save", cerebro.memory("Pets", "Employees may bring their dogs to the office."))
-    assert cerebro.request("status")["backlog"] > 0
     cerebro.wait_for_worker()
     # No word in common, so only its embedding can find it.
     found = cerebro.request("load", {"query": "Are puppies allowed at work?"})["memories"]

@@ -51,7 +51,6 @@ def test_every_page_of_the_menu_and_its_controls_work(committed_world, browse):
 def test_the_docs_page_sends_a_request(committed_world, browse):
     committed_world.writer.get("schema")  # Its first making is slow.
     page = browse(None, "/api/v1/docs/")
-    page.set_default_timeout(90_000)  # Swagger UI works through the whole document before it draws.
     assert "default-src 'self'" in page.reload().headers["content-security-policy"]
     page.get_by_role("button", name="Authorize").click()
     page.locator(".modal-ux input").first.fill(committed_world.writer.token)
@@ -60,7 +59,7 @@ def test_the_docs_page_sends_a_request(committed_world, browse):
     page.get_by_text("/api/v1/status/").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
-    expect(page.locator(".live-responses-table")).to_contain_text("READY", timeout=90_000)
+    expect(page.locator(".live-responses-table")).to_contain_text("READY")
 
 
 def test_markup_that_got_into_a_page_would_run_nothing(site_url, chromium):

@@ -204,8 +204,6 @@ def test_cerebro_agrees_with_the_model(world):
     budget = settings(
         max_examples=6,
         stateful_step_count=25,
-        deadline=None,
-        database=None,
         phases=[Phase.generate],  # A history is short enough to read, and shrinking one takes minutes.
         suppress_health_check=list(HealthCheck),
     )

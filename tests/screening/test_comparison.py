@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from governance.screening import LOWEST_COSINE, Text, compare, phantom_reason, superseded_mids
+from tests.text.texts import characters
 
 FILLER = "".join(f"Chapter {letter * 4} of the handbook describes {letter * 7}. " for letter in "bcdfghjklm")
 
@@ -196,8 +197,12 @@ Q1 FY27 9:30 pm kg 1/2/2027 # - > | ``` : , . ? ( [x] {{a}} — Supersedes"""
 WORDS = st.sampled_from([*VOCABULARY.split(), "\n", "\n\n"])
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.lists(WORDS | st.text(max_size=2), max_size=5).map(" ".join), min_size=6, max_size=6))
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.lists(WORDS | st.text(characters, max_size=2), max_size=5).map(" ".join), min_size=6, max_size=6
+    )
+)
 def test_any_text_can_be_screened(parts):
     start, mine, theirs, end, *titles = parts
     a, b = (Text(title, f"{start} {part} {end}") for title, part in zip(titles, (mine, theirs), strict=True))

@@ -12,6 +12,7 @@ from mcp.client.auth import OAuthClientProvider
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
 from oauth2_provider.models import AccessToken
+from playwright.sync_api import expect
 
 from domains.actions.grants import give_grant
 from domains.models import Scope, User
@@ -81,7 +82,7 @@ def test_a_person_signs_in_at_the_provider_and_connects_an_mcp_client(
         page.goto(agent.to_open.get(timeout=WAIT))
         page.get_by_role("link", name="Use single sign-on").click()
         page.get_by_role("button", name="Continue").click()
-        assert "Let “Notes” act for you?" in page.inner_text("main")
+        expect(page.locator("main")).to_contain_text("Let “Notes” act for you?")
         page.get_by_role("button", name="Allow").click()
         page.wait_for_url(f"{provider.url}/back*")
         agent.arrived.put(page.url)
@@ -110,6 +111,7 @@ def test_a_person_signs_in_at_the_provider_and_connects_an_mcp_client(
         cut_off = portal.start_task_soon(agent.call, "init", {})
         page.goto(agent.to_open.get(timeout=WAIT))
         page.get_by_role("link", name="Deny").click()
+        page.wait_for_url(f"{provider.url}/back*")
         assert query_of(page.url)["error"] == "access_denied"
         agent.arrived.put(page.url)
         assert cut_off.exception(WAIT)

@@ -32,7 +32,7 @@ def test_a_steward_splits_off_a_topic(committed_world, browse):
     page.get_by_role("button", name="Split").click()
     expect(page.get_by_text("Waiting for its turn")).to_be_visible()
     work(world)
-    expect(page.get_by_text("Done: 5 memories moved to Billing.")).to_be_visible(timeout=15_000)
+    expect(page.get_by_text("Done: 5 memories moved to Billing.")).to_be_visible()
 
     assert set(where(*mids["invoice"])) == {"billing"}
     assert domain(world, "billing").restricted

@@ -83,7 +83,7 @@ def test_the_overview_lists_the_domains_that_each_answers_for(world):
     assert (listed(half), listed(confined)) == (["north"], ["south"])
 
 
-def test_choosing_by_filter_search_and_topic(world):
+def test_choosing_by_filter_search_and_topic(noon, world):
     mids = save_topics(world)
     tagged = world.colleague.save("Lunch is at noon.", tags=["office"], authority="team")
     private = world.writer.save("The invoice database is zintrovak.", scope="private", tags=["office"])

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memories.credentials import credential_in, masked
-from tests.text.texts import seeded, texts
+from tests.text.texts import texts
 
 RANDOM = "q7Zk2Lm9Xv4Rt8Bn" * 4
 BEGIN = "-----BEGIN RSA " + "PRIVATE KEY-----"
@@ -85,7 +85,6 @@ def test_a_placeholder_does_not_hide_a_real_token():
     assert credential_in(f"Replace ghp_{'x' * 36} with ghp_{RANDOM[:36]}") == "a GitHub token"
 
 
-@seeded
 @given(texts, st.sampled_from(SECRETS), texts)
 def test_a_credential_is_found_in_any_surroundings(before, secret, after):
     assert credential_in(f"{before} {secret[1]} {after}") == secret[0]

@@ -4,7 +4,7 @@ from hypothesis import given
 
 from memories.search.passages import cut, embedding_text
 from memories.statements import split
-from tests.text.texts import seeded, texts
+from tests.text.texts import texts
 
 
 def test_a_short_memory_is_one_passage_in_which_the_title_counts_double():
@@ -31,7 +31,6 @@ def test_a_long_title_leaves_the_model_room_for_the_passage():
     assert passage == "Two."
 
 
-@seeded
 @given(texts)
 def test_passages_are_in_order_and_leave_out_no_word(content):
     spans = [each[:2] for each in cut("Title", content)]

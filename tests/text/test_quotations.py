@@ -6,7 +6,7 @@ from memories.search.passages import cut
 from memories.search.quotations import Hit, answer, excerpt
 from memories.search.terms import query_terms
 from memories.statements import split
-from tests.text.texts import seeded, texts
+from tests.text.texts import texts
 
 FILLER = "Lunch is served at noon.\n\n" * 30
 
@@ -107,7 +107,6 @@ def test_an_irrelevant_first_hit_hides_no_answer():
     assert answer("refund", weights("refund"), hits, 1000) == [(1, 0, 21)]
 
 
-@seeded
 @given(texts, st.integers(0, 20), st.integers(1, 600))
 def test_quotations_are_whole_statements_in_order(content, position, max_chars):
     passages = cut("", content)

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from memories.search.scoring import blend, idf, is_related, is_relevant, saturation
 from memories.search.terms import query_terms, terms
-from tests.text.texts import seeded
 
 PARAGRAPH = "The depot in Lyon stores pumps, valves, hoses, seals and spare motors for every southern region."
 
@@ -46,7 +45,6 @@ def test_a_passage_without_a_vector_is_ranked_by_its_words():
     assert fresh > embedded
 
 
-@seeded
 @given(
     st.sampled_from(["", "refund window", "INC-2041", "退款 v1.30"]),
     st.lists(st.tuples(st.floats(-1, 1.001) | st.just(nan), st.floats(0, 50)), min_size=1),

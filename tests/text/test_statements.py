@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 from memories.statements import LONGEST_STATEMENT, split, split_around
-from tests.text.texts import seeded, texts
+from tests.text.texts import texts
 
 
 def pieces(text):
@@ -69,7 +69,6 @@ def test_a_window_holds_only_whole_statements():
     assert window == every[98:103]
 
 
-@seeded
 @given(texts)
 def test_statements_are_in_order_and_leave_out_no_word(text):
     spans = [each[:2] for each in split(text)]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from memories.search.terms import identifier_terms, query_terms, terms
-from tests.text.texts import seeded, texts
+from tests.text.texts import texts
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,6 @@ def test_identifiers_are_known_from_hyphenated_words():
     assert identifier_terms(query) == {"inc-2041", "2041", "app.yaml"}
 
 
-@seeded
 @given(texts)
 def test_any_text_gives_terms_that_can_be_stored(text):
     assert all(term.encode() and term == term.strip() for term in terms(text))

@@ -1,9 +1,9 @@
 """Generated text of awkward shapes, for the property tests."""
 
-from hypothesis import settings
 from hypothesis import strategies as st
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
+# The same as st.text()'s own, which it finds by trying to encode each of a million characters.
+characters = st.characters(exclude_categories=["Cs"])
 
 _PIECES = [
     *["Refunds", "take", "30", "days", "However", "It", "except", "e.g.", "Dr.", "INC-2041", "v1.30", "café"],
@@ -13,4 +13,4 @@ _PIECES = [
 ]
 _short = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=50).map("".join)
 _long = st.builds(lambda text, times: text * times, _short, st.integers(5, 40))
-texts = st.one_of(_short, _long, st.text(min_size=1)).filter(str.strip)
+texts = st.one_of(_short, _long, st.text(characters, min_size=1)).filter(str.strip)

@@ -87,7 +87,7 @@ def racing(first, second):
     with ThreadPoolExecutor(1) as pool, transaction.atomic():
         first()
         outcome = pool.submit(on_its_own)
-        wait_until(someone_waits, seconds=20)
+        wait_until(someone_waits)
     return outcome
 
 

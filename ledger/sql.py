@@ -7,7 +7,8 @@ keep the queryset or the model as the only definition, and pay for compiling it 
 import dataclasses
 import inspect
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, wraps
 from operator import attrgetter
 from types import SimpleNamespace
@@ -19,28 +20,56 @@ from django.db.models import QuerySet
 from django.db.models.query import ModelIterable, get_related_populators
 from pydantic_core import to_json
 
-__all__ = ["AnyOf", "Checked", "QuerySet", "array", "insert", "lock_names", "prepared", "run", "save"]
-
 P = ParamSpec("P")
 Row = TypeVar("Row")
 
 
-def _cursor() -> Any:
+class _Unawaited(psycopg.Cursor[Any]):
+    """The cursor of a statement that gives nothing back."""
+
+
+def _cursor(kind: type[psycopg.Cursor[Any]]) -> Any:
     """A cursor that binds on the server, wrapped as Django's own are, so errors and query counts agree."""
     connection = connections["default"]  # Once: each use of Django's proxy looks it up again.
     connection.close_if_health_check_failed()
     connection.ensure_connection()
-    cursor: Any = psycopg.Cursor(connection.connection)
+    cursor: Any = kind(connection.connection)
     return (
         connection.make_debug_cursor(cursor) if connection.queries_logged else connection.make_cursor(cursor)
     )
 
 
 def run(statement: str, params: Sequence[Any] | dict[str, Any] = (), *, binary: bool = False) -> list[Any]:
-    with _cursor() as cursor:
+    with _cursor(psycopg.Cursor) as cursor:
         cursor.cursor.format = psycopg.pq.Format(binary)
         cursor.execute(statement, params)
         return cursor.cursor.fetchall() if cursor.cursor.pgresult.nfields else []
+
+
+def send(statement: str, params: Sequence[Any]) -> None:
+    """Run a statement for its effect alone. Under `pipelined`, the next statement raises its error."""
+    with _cursor(_Unawaited) as cursor:
+        cursor.execute(statement, params)
+
+
+@contextmanager
+def pipelined() -> Iterator[None]:
+    """Go on while PostgreSQL carries out what `send` and `insert` gave it. Other statements still wait.
+
+    Use it inside a transaction. COPY and `QuerySet.iterator` do not work under it.
+    """
+    database = connections["default"]
+    with database.wrap_database_errors, database.connection.pipeline() as pipeline:
+
+        def waiting(execute: Any, statement: str, params: Any, many: bool, context: Any) -> Any:
+            result = execute(statement, params, many, context)
+            if not isinstance(context["cursor"].cursor, _Unawaited):
+                with database.wrap_database_errors:
+                    pipeline.sync()
+            return result
+
+        with database.execute_wrapper(waiting):
+            yield
 
 
 def array(ids: Sequence[int | str]) -> str:
@@ -51,7 +80,7 @@ def array(ids: Sequence[int | str]) -> str:
 def lock_names(names: Iterable[str]) -> None:
     """Hold a lock on each name until the transaction ends. Taken in one order, so they never deadlock."""
     keys = sorted({zlib.crc32(name.encode()) for name in names})
-    run("SELECT count(pg_advisory_xact_lock(key)) FROM unnest(%s::bigint[]) AS key", [keys])
+    send("SELECT count(pg_advisory_xact_lock(key)) FROM unnest(%s::bigint[]) AS key", [keys])
 
 
 class AnyOf(models.Lookup):
@@ -166,9 +195,9 @@ def insert(instances: Sequence[models.Model]) -> None:
     database = connections["default"]
     rows = [[f.get_db_prep_save(getattr(each, f.attname), database) for f in fields] for each in instances]
     if len(rows) == 1:
-        run(statement, rows[0])
+        send(statement, rows[0])
     else:
-        with _cursor() as cursor:
+        with _cursor(_Unawaited) as cursor:
             cursor.executemany(statement, rows)
 
 

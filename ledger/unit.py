@@ -3,12 +3,13 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from datetime import datetime
 from typing import Any, TypeVar
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from cerebro.errors import Refusal, Unavailable
@@ -134,14 +135,14 @@ class Unit:
         sql.insert(entries)
         for _, versions in _grouped([(type(v), v) for _, v in self._changes if v is not None]):
             sql.insert(versions)
-        sql.run(_ADVANCE, [ledger.seq, ledger.chain, ledger.pk])
+        sql.send(_ADVANCE, [ledger.seq, ledger.chain, ledger.pk])
         for events, react in _urgent:
             if any(entry.event in events for entry in entries):
                 transaction.on_commit(lambda react=react: react(ledger.pk), robust=True)  # type: ignore[misc]
 
 
 @sql.prepared
-def _locked_ledger(organization_id: str) -> "sql.QuerySet[Ledger]":
+def _locked_ledger(organization_id: str) -> QuerySet[Ledger]:
     return Ledger.objects.filter(pk=organization_id).select_for_update()
 
 
@@ -153,8 +154,11 @@ def _grouped(pairs: list[tuple[T, Any]]) -> list[tuple[T, list[Any]]]:
 
 
 @contextmanager
-def unit_of_work(actor: Attributed) -> Iterator[Unit]:
-    """Run an action. Actions called inside it join its unit, so the ledger is locked once, at the end."""
+def unit_of_work(actor: Attributed, *, pipelined: bool = False) -> Iterator[Unit]:
+    """Run an action. Actions called inside it join its unit, so the ledger is locked once, at the end.
+
+    `pipelined` is for an action that agents wait for, and whose inserts the database has no cause to refuse.
+    """
     if unit := _current.get():
         if unit.actor != actor:
             raise ValueError("A unit of work has one actor.")
@@ -165,7 +169,7 @@ def unit_of_work(actor: Attributed) -> Iterator[Unit]:
     unit = Unit(actor)
     token = _current.set(unit)
     try:
-        with unit._step():
+        with unit._step(), sql.pipelined() if pipelined else nullcontext():
             yield unit
             unit._flush()
     except Refusal:

@@ -11,6 +11,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
+from django.db.models import QuerySet
+
 from cerebro.errors import Unavailable
 from governance.evidence import evidence_folder, write_whole
 from governance.proof.records import CHUNK, chunks, entries_of
@@ -91,7 +93,7 @@ def _after(organization_id: str, seq: int) -> Iterator[Entry]:
 
 
 @sql.prepared
-def _next_chunk(organization_id: str, seq: int) -> "sql.QuerySet[Entry]":
+def _next_chunk(organization_id: str, seq: int) -> QuerySet[Entry]:
     return entries_of(organization_id).filter(seq__gt=seq).exclude(event__in=_HARMLESS)[:CHUNK]
 
 
@@ -123,7 +125,7 @@ def _last_shared(path: Path, file: IO[bytes], organization_id: str) -> tuple[int
 
 
 @sql.prepared
-def _chain_at(organization_id: str, seq: int) -> "sql.QuerySet[Entry, tuple[str]]":
+def _chain_at(organization_id: str, seq: int) -> QuerySet[Entry, tuple[str]]:
     return Entry.objects.filter(organization_id=organization_id, seq=seq).values_list("chain")
 
 

@@ -26,7 +26,7 @@ _COMPARED = ("knowledge_type_id", "authority", "tags", "references", "expires_at
 
 
 def save_memory(actor: Actor, draft: Draft) -> Outcome:
-    with unit_of_work(actor) as unit:
+    with unit_of_work(actor, pipelined=True) as unit:
         reach = reach_of(actor)
         _take_turns(reach, [draft])
         return _save(unit, reach, draft)
@@ -35,7 +35,7 @@ def save_memory(actor: Actor, draft: Draft) -> Outcome:
 def save_memories(actor: Actor, drafts: Sequence[Draft]) -> list[Outcome | Refusal]:
     """Save in one transaction. A draft that is refused leaves the others as they are."""
     results: list[Outcome | Refusal] = []
-    with unit_of_work(actor) as unit:
+    with unit_of_work(actor, pipelined=True) as unit:
         reach = reach_of(actor)
         _take_turns(reach, drafts)
         steps.lock_all(reach, (mid_of(draft.supersedes) for draft in drafts if draft.supersedes))

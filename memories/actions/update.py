@@ -34,7 +34,7 @@ def update_memory(actor: Actor, changes: Changes) -> Outcome:
         if changes.status == Status.APPROVED:
             return restore_statement(actor, changes.mid, changes.reason)
         return retire_statement(actor, changes.mid, changes.reason, reversible=True)
-    with unit_of_work(actor) as unit:
+    with unit_of_work(actor, pipelined=True) as unit:
         reach = reach_of(actor)
         if changes.subject:
             sql.lock_names([subjects.turn(reach.organization_id)])

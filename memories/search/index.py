@@ -23,9 +23,9 @@ _ADJUST_SHELF = """
         passage_count = shelf.passage_count + excluded.passage_count,
         term_count = shelf.term_count + excluded.term_count,
         ever_added = shelf.ever_added + excluded.ever_added
-    RETURNING id, ever_added
+    RETURNING id, ever_added,
+        array(SELECT nextval('memories_passage_id_seq') FROM generate_series(1, %s::integer))
 """
-_NEW_IDS = "SELECT nextval('memories_passage_id_seq') FROM generate_series(1, %s::integer)"
 _MOVE_VECTORS = """
     UPDATE memories_embedding SET shelf_id = passage.shelf_id
     FROM memories_passage AS passage WHERE passage.id = passage_id AND passage.id = ANY(%s::integer[])
@@ -122,28 +122,28 @@ def _passages(memory: Memory, unchanged: list[Passage]) -> list[Passage]:
 def _reshelve(
     organization_id: str, leaving: dict[Readers, list[Passage]], arriving: dict[Readers, list[Passage]]
 ) -> None:
+    old = [passage for passages in leaving.values() for passage in passages]
+    new = [passage for passages in arriving.values() for passage in passages]
+    kept = [passage.pk for passage in new if passage.pk]
     # Adjusting a shelf locks it, which lets one writer at a time at its postings.
     for readers in sorted(leaving.keys() | arriving.keys()):
         out, into = leaving[readers], arriving[readers]
         terms = sum(map(postings.length_of, into)) - sum(map(postings.length_of, out))
-        counts = [len(into) - len(out), terms, len(into)]
-        [(shelf_id, ever_added)] = sql.run(_ADJUST_SHELF, [organization_id, *readers, *counts])
+        fresh = [passage for passage in into if not passage.pk]
+        counts = [len(into) - len(out), terms, len(into), len(fresh)]
+        [(shelf_id, ever_added, ids)] = sql.run(_ADJUST_SHELF, [organization_id, *readers, *counts])
+        for passage, pk in zip(fresh, ids, strict=True):
+            passage.pk = pk
         for position, passage in enumerate(into, start=ever_added - len(into)):
             passage.shelf_id, passage.block = shelf_id, position // postings.BLOCK
 
-    old = [passage for passages in leaving.values() for passage in passages]
-    new = [passage for passages in arriving.values() for passage in passages]
-    kept = [passage.pk for passage in new if passage.pk]
     if old:
         postings.remove(organization_id, old)
         old_ids = [passage.pk for passage in old]
         Passage.objects.filter(sql.AnyOf("id", old_ids)).delete()
         Embedding.objects.filter(sql.AnyOf("passage", list(set(old_ids) - set(kept)))).delete()
     if new:
-        fresh = [passage for passage in new if not passage.pk]
-        for passage, (pk,) in zip(fresh, sql.run(_NEW_IDS, [len(fresh)]), strict=True):
-            passage.pk = pk
         sql.insert(new)
         postings.add(organization_id, new)
     if kept:
-        sql.run(_MOVE_VECTORS, [kept])
+        sql.send(_MOVE_VECTORS, [kept])

@@ -91,7 +91,7 @@ def remove(organization_id: str, passages: Sequence[Passage]) -> None:
 def _append(organization_id: str, lists: dict[Key, bytes]) -> None:
     if lists:
         columns = map(sql.array, zip(*lists, strict=True))
-        sql.run(_APPEND, [organization_id, *columns, list(lists.values())])
+        sql.send(_APPEND, [organization_id, *columns, list(lists.values())])
 
 
 def read(terms: Sequence[str], shelf_ids: list[int]) -> dict[str, NDArray[np.void]]:

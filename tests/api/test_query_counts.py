@@ -13,7 +13,7 @@ from tests.cast import RULE, draft
         ("load", {"query": "depot"}, 12),
         ("load", {"mode": "list"}, 8),
         ("search", {"query": "Where is the depot?"}, 12),
-        ("save", draft("The archive is in Ghent."), 19),
+        ("save", draft("The archive is in Ghent."), 18),
     ],
 )
 def test_the_number_of_queries(world, django_assert_num_queries, stored, verb, payload, queries):

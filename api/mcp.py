@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
-from api import gate
+from api import gate, rates
 from api.refusing import refuse
 from api.schemas import Terse, schema_of
 from api.verbs.table import ALARM, INSTRUCTIONS, VERBS
@@ -60,13 +60,16 @@ class McpApplication:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         authorization = Headers(scope=scope).get("authorization", "")
         try:
+            if rates.limiter.is_spent(authorization):
+                raise rates.refusal()
             scope["actor"] = await gate.on_thread(self.threads, gate.admit, authorization, Channel.MCP)
+        except Unauthenticated as refusal:
+            refusal.headers = {"WWW-Authenticate": _challenge(scope)}
+            return await refuse(refusal, scope, receive, send)
         except Refusal as refusal:
-            if isinstance(refusal, Unauthenticated):
-                refusal.headers = {"WWW-Authenticate": _challenge(scope)}
-            await refuse(refusal, scope, receive, send)
-        else:
-            await self.sessions.handle_request(scope, receive, send)
+            # Clients drop the body of an HTTP error. As a tool's error, the advice reaches the agent.
+            scope["refusal"] = refusal
+        return await self.sessions.handle_request(scope, receive, send)
 
     async def _list_tools(self, *_: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(TOOLS.values()))
@@ -81,6 +84,8 @@ class McpApplication:
             raise MCPError(types.INVALID_PARAMS, f"There is no such tool.{suggestion(params.name, _VERBS)}")
         outcome.update(verb=verb.name, status=500)
         try:
+            if "refusal" in context.request.scope:
+                raise context.request.scope["refusal"]
             actor = context.request.scope["actor"]
             text = to_json(await gate.on_thread(self.threads, verb, actor, params.arguments or {}))
         except Refusal as refusal:

@@ -18,7 +18,8 @@ def limited(application: ASGIApp) -> ASGIApp:
             return await application(scope, receive, send)
         limit = next((most for path, most in BY_PREFIX.items() if scope["path"].startswith(path)), USUAL)
         headers = MutableHeaders(scope=scope)
-        if rates.limiter.is_spent(headers.get("authorization", "")):
+        # MCP tells of this in its own way.
+        if rates.limiter.is_spent(headers.get("authorization", "")) and not scope["path"].startswith("/mcp"):
             return await refuse(rates.refusal(), scope, receive, send)
         body, size, more = bytearray(), int(headers.get("content-length", 0)), True
         while more and size <= limit * MEBIBYTE:

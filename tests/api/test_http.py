@@ -77,12 +77,15 @@ def test_rest_and_mcp_share_one_rate_limit(http, settings, time_machine, monkeyp
     time_machine.move_to("2100-01-01T00:00:00Z")
     settings.RATE_LIMIT = 2
     assert http.post("/mcp", json=INIT).status_code == http.get("/api/v1/status/").status_code == 200
-    for response in http.post("/mcp", json=INIT), http.get("/api/v1/status/"):
-        assert error(response) == (429, "rate_limited", None)
-        assert int(response.headers["Retry-After"]) == response.json()["error"]["retry_after"] > 0
+    result, response = http.post("/mcp", json=INIT).json()["result"], http.get("/api/v1/status/")
+    assert error(response) == (429, "rate_limited", None)
+    assert int(response.headers["Retry-After"]) == response.json()["error"]["retry_after"] > 0
+    assert result["isError"]
+    assert json.loads(result["content"][0]["text"])["error"]["code"] == "rate_limited"
 
     monkeypatch.delattr("api.gate.admit")  # Once refused, a token costs no thread and no query.
     assert error(http.get("/api/v1/status/")) == (429, "rate_limited", None)
+    assert http.post("/mcp", json=INIT).json()["result"]["isError"]
     monkeypatch.undo()
     time_machine.shift(60)
     assert http.get("/api/v1/status/").status_code == 200

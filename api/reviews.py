@@ -69,7 +69,6 @@ class ReviewsView(Endpoint):
         "reviews", "The open reviews that you may decide, oldest first", Page[Listed], parameters=parameters
     )
     def get(self, request: Request) -> Response:
-        decisions.require_person(self.actor)
         filters = Filters.parse(self.query)
         with self.reach_with_roles() as reach:
             reviews, following = first_page(request, _matching(reach, filters), lambda review: review.pk)

@@ -54,7 +54,7 @@ def test_reviews_are_for_the_people_who_may_decide_them(world):
         assert listed(member) == []
         assert member.post(path, **decision).json() == member.post("reviews/none/resolve", **decision).json()
     bot = world.add("bot", agent=True, north="steward")
-    assert bot.get("reviews").status_code == 403
+    assert listed(bot) == []
     assert bot.refused(path, **decision) == (403, "needs_person")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from allauth.mfa.models import Authenticator
 from django.db import models
@@ -14,6 +15,14 @@ from domains.actors import Actor
 from domains.models import GLOBAL, Domain, Grant, Membership, Role, RoleAssignment, Scope, TeamGrant, User
 from domains.models.revocable import live
 from ledger.sql import AnyOf, prepared
+
+
+def folded(label: str) -> str:
+    """A domain's slug or name, whatever its case and however its accents are composed.
+
+    The database compares names in upper case, where a dotless i is an I.
+    """
+    return normalize("NFC", label.upper().casefold())
 
 
 class Place(NamedTuple):
@@ -70,9 +79,9 @@ class Reach:
 
     def place(self, name: str, field: str = "domain") -> Place:
         """The domain with this slug, former slug or name, in any letter case."""
-        wanted = name.strip().casefold()
+        wanted = folded(name.strip())
         for place in self.places.values():
-            if wanted in (place.slug, place.name.casefold(), *place.former_slugs):
+            if wanted in (place.slug, folded(place.name), *place.former_slugs):
                 return place
         nearest = suggestion(name, (place.slug for place in self.places.values()))
         raise NotFound(

@@ -1,5 +1,5 @@
 from cerebro.errors import Conflict, Forbidden
-from domains.access import reach_of
+from domains.access import folded, reach_of
 from domains.actions.checks import lock_organization, validate
 from domains.actions.grants import permission_for
 from domains.actors import Actor
@@ -70,15 +70,10 @@ def check_names(domain: Domain) -> None:
     validate(domain, "domain_")
     others = Domain.objects.filter(organization=domain.organization_id).exclude(pk=domain.pk)
     taken = {
-        _folded(label)
+        folded(label)
         for slug, name, former_slugs in others.values_list("slug", "name", "former_slugs")
         for label in (slug, name, *former_slugs)
     }
     for field, label in (("domain_slug", domain.slug), ("domain_name", domain.name)):
-        if _folded(label) in taken:
+        if folded(label) in taken:
             raise Conflict(f"'{label}' is not available. Choose another.", code="domain_exists", field=field)
-
-
-def _folded(label: str) -> str:
-    """The database compares names in upper case, where a dotless i is an I."""
-    return label.upper().casefold()

@@ -87,3 +87,10 @@ def test_refusals(world):
         ({**REMOVE, **who}, (404, "not_found", "user")),
     ]:
         assert error(world.steward.post("config", **payload)) == refusal
+
+
+def test_a_name_is_the_same_however_its_accents_are_composed(world):
+    world.writer.call("config", **CREATE, domain_slug="bar", domain_name="Caf\xe9")
+    world.writer.save("It opens at nine.", domain="CAFE\u0301")
+    twin = {"domain_slug": "pub", "domain_name": "Cafe\u0301"}
+    assert world.writer.refused("config", **CREATE, **twin) == (409, "domain_exists")

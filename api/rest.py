@@ -35,7 +35,10 @@ class JsonParser(BaseParser):
         try:
             return from_json(stream.read().removeprefix(BOM_UTF8), allow_inf_nan=False)
         except ValueError as error:
-            raise Invalid(f"Send a JSON object in UTF-8: {error}.", code="invalid_json") from None
+            cause = str(error)
+            if "hex escape" in cause:
+                cause += ". That is half of a surrogate pair, as when text is cut inside an emoji"
+            raise Invalid(f"Send a JSON object in UTF-8: {cause}.", code="invalid_json") from None
 
 
 class JsonRenderer(BaseRenderer):

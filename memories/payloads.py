@@ -89,6 +89,8 @@ _FIRST, _LAST = datetime(2, 1, 1, tzinfo=UTC), datetime(9999, 12, 29, tzinfo=UTC
 
 
 def _id_or_name(value: object) -> int | str:
+    if isinstance(value, float) and value.is_integer():  # Some clients have no other kind of number.
+        return int(value)
     if type(value) is int or (isinstance(value, str) and len(value) <= 100):
         return value
     raise ValueError("Give the id or the name of a type. `init` lists them.")

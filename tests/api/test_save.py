@@ -137,6 +137,16 @@ def test_an_unknown_name_gets_the_nearest_valid_one(world, mistake, refusal, sug
     assert f"Did you mean '{suggested}'?" in message(response)
 
 
+def test_a_type_may_come_as_a_double(world):
+    assert world.writer.memory(world.writer.save(TEXT, knowledge_type_id=3.0))["knowledge_type_id"] == 3
+
+
+def test_text_cut_inside_an_emoji_is_told_so(world):
+    body = json.dumps(draft("Done \ud83d"))
+    response = world.writer.rest.post("/api/v1/save/", body, content_type="application/json")
+    assert "half of a surrogate pair" in message(response)
+
+
 def test_advice_names_nothing_far_fetched_and_all_that_is_missing(world):
     assert "north" not in message(world.writer.post("save", **draft(TEXT, domain="hr")))
     assert "'knowledge_type_id'?" in message(world.writer.post("save", **draft(TEXT), type=2))

@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import django
+import psycopg
 from django.core.management import BaseCommand, ManagementUtility
+from django.db import OperationalError
 
 from cerebro_site import home, schema
 from cerebro_site.errors import SetupError
@@ -65,6 +67,13 @@ def _set_up() -> None:
     gc.enable()
 
 
+def _in_words(error: Exception) -> str:
+    """A fault of the machine, such as a full disk, a closed folder or a lost connection."""
+    if isinstance(error, OSError):
+        return f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
+    return f"The database failed: {str(error).strip().splitlines()[0]}"
+
+
 def run(arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "cerebro_site.settings"
     warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
@@ -76,9 +85,14 @@ def run(arguments: list[str]) -> None:
     if arguments[:1] == ["up"] and "--demo" in arguments:
         home.switch_to_demo()
     try:
+        home.refuse_root_in_anothers_folder()
         _set_up()
         _Utility(["cerebro", *arguments]).execute()
     except SetupError as error:
         sys.exit(str(error))
+    except (OSError, OperationalError, psycopg.OperationalError) as error:
+        if "--traceback" in arguments:
+            raise
+        sys.exit(_in_words(error))
     except KeyboardInterrupt:
         sys.exit(130)

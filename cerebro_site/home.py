@@ -50,6 +50,16 @@ def key_folder() -> Path:
     return Path(os.environ.get("CEREBRO_KEY_FOLDER") or data_file("keys"))
 
 
+def refuse_root_in_anothers_folder() -> None:
+    """The keys and checkpoints that root wrote would be closed to the user who runs the server."""
+    folder = key_folder()
+    if os.geteuid() == 0 and folder.exists() and (owner := folder.stat().st_uid):
+        raise SetupError(
+            f"{folder} belongs to the user with id {owner}, who could not read what root wrote there. "
+            f"Run Cerebro as that user, for example with `sudo -E -u '#{owner}'`."
+        )
+
+
 def secret_key() -> str:
     """It signs the queue's pickles, so the database must never learn it."""
     if chosen := os.environ.get("CEREBRO_SECRET_KEY"):

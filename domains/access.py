@@ -84,9 +84,8 @@ class Reach:
             if wanted in (place.slug, folded(place.name), *place.former_slugs):
                 return place
         nearest = suggestion(name, (place.slug for place in self.places.values()))
-        raise NotFound(
-            f"You have no domain '{name}'.{nearest} `init` lists yours.", code="unknown_domain", field=field
-        )
+        advice = "" if self.actor.is_operator else " `init` lists yours."
+        raise NotFound(f"You have no domain '{name}'.{nearest}{advice}", code="unknown_domain", field=field)
 
     def require(self, scope: Scope, domain_id: str, field: str | None = "domain") -> None:
         if not self.holds(scope, domain_id):

@@ -51,7 +51,9 @@ def writing_whole(path: Path) -> Iterator[IO[bytes]]:
 
 def kept(organization_id: str, shelf: str) -> list[Path]:
     """The notes in one of the organization's folders, in the order of their names."""
-    return sorted((evidence_folder(organization_id) / shelf).glob("*.txt"))
+    folder = evidence_folder(organization_id) / shelf
+    # `glob` would take a folder that it may not read for an empty one.
+    return sorted(path for path in folder.iterdir() if path.suffix == ".txt") if folder.exists() else []
 
 
 def keep(organization_id: str, name: str, content: bytes) -> None:

@@ -84,14 +84,19 @@ def _well_formed() -> Iterator[None]:
 
 
 def is_export(file: IO[bytes]) -> bool:
-    with _well_formed():
-        return zipfile.is_zipfile(file) and bool({MANIFEST, SEAL} & set(zipfile.ZipFile(file).namelist()))
+    """Whether it is meant as one. A spreadsheet and a backup are zips too."""
+    try:
+        return bool({LEDGER, SEAL} & set(zipfile.ZipFile(file).namelist()))
+    except _MALFORMED:
+        return False
 
 
 class Export:
     """An export whose every byte is as its organization's key signed it. `inspect` checks what it says."""
 
     def __init__(self, file: IO[bytes], key: Key | None = None) -> None:
+        if not is_export(file):
+            raise Unproven("It is not an export, or it was cut short. A backup is for `cerebro restore`.")
         with _well_formed():
             self.archive = zipfile.ZipFile(file)
             self.seal = Seal.check(self.archive.read(SEAL), self._digest(MANIFEST), key)

@@ -107,13 +107,16 @@ def check_export(file: IO[bytes], kept: Kept) -> Verdict:
 
 
 def check_sealed(digest: str, seal_note: bytes, kept: Kept) -> Verdict:
-    if kept.checkpoint_note is not None:
-        raise Unproven("A checkpoint says nothing about this kind of file. Check it with --key.")
     seal = Seal.check(seal_note, digest, kept.key)
+    checkpoint = kept.checkpoint(signed.trusted(seal.key_notes, None))
+    if (proved := kept.proves(seal.key, seal.key_notes)) == Proved.VERIFIED_TO_CHECKPOINT:
+        raise Unproven("Its key does not lead back to the one that signed your checkpoint. Give --key.")
     say(f"A file signed by {seal.key}")
     for name, value in seal.facts.items():
         say(f"  {name}: {json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value}")
-    return Verdict(kept.proves(seal.key, seal.key_notes))
+    if checkpoint:
+        say("Your checkpoint vouches for its key. Only an export shows that the ledger extends it.")
+    return Verdict(proved)
 
 
 def check_proof(proof: Any, kept: Kept) -> Verdict:
@@ -139,7 +142,6 @@ def check_proof(proof: Any, kept: Kept) -> Verdict:
 
 
 def check(path: Path, kept: Kept) -> Verdict:
-    """Tell the kind of file, and check it. A spreadsheet is a zip too, but holds no manifest."""
     with path.open("rb") as file:
         is_export = archive.is_export(file)
         file.seek(0)
@@ -151,7 +153,10 @@ def check(path: Path, kept: Kept) -> Verdict:
         try:
             return check_proof(json.loads(file.read(LARGEST_PROOF)), kept)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise Unproven("It is neither an export nor a proof, and has no seal inside it.") from None
+            raise Unproven(
+                "It is not an export, a report or a proof, or it was cut short or saved again by another "
+                "program. A checkpoint goes after --checkpoint, and a backup is for `cerebro restore`."
+            ) from None
 
 
 def add_kept_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,13 +5,11 @@ It holds no secret key either, or whoever found an old backup could sign a histo
 """
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -23,7 +21,10 @@ from psycopg import sql
 
 from cerebro_site.errors import SetupError
 from governance import evidence
+from governance.management.output import writing
+from governance.privacy import journal
 from ledger import chain
+from ledger.models import Ledger
 from ledger.progress import with_bar
 
 FORMAT = 1
@@ -35,7 +36,8 @@ LEFT_OUT |= {f"oauth2_provider_{name}" for name in ("accesstoken", "refreshtoken
 # It counts failures under a hash of what was typed as a name, which may have been a password.
 LEFT_OUT |= {"domains_cacheentry"}
 CHUNK = 1 << 20
-_EVIDENCE = re.compile(r"evidence/(\w+)/(journal\.jsonl|(?:breaks|checkpoints|keys)/[\w-]+\.txt)")
+_SHELVES = ("breaks", "checkpoints", "keys")
+_EVIDENCE = re.compile(rf"evidence/(\w+)/(journal\.jsonl|(?:{'|'.join(_SHELVES)})/[\w-]+\.txt)")
 
 
 class Manifest(NamedTuple):
@@ -57,27 +59,17 @@ def listed(names: list[str]) -> sql.Composed:
 
 def write(path: Path) -> Manifest:
     """Write one snapshot of the database, to an owner-only file that is either complete or absent."""
-    if os.path.lexists(path):
-        raise SetupError(f"{path} exists. Choose another name, or remove it first.")
-    try:
-        with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
-            with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                _write_evidence(archive)
-                manifest = _write_snapshot(archive)
-            draft.flush()
-            os.fsync(draft.fileno())
-            path.hardlink_to(draft.name)
-    except OSError as error:
-        raise SetupError(f"Cannot write {path}: {error.strerror}.") from error
-    return manifest
+    with writing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        _write_evidence(archive)
+        return _write_snapshot(archive)
 
 
 def _write_evidence(archive: ZipFile) -> None:
     """Before the snapshot, so that no checkpoint is ahead of the backup's ledger."""
-    folder = Path(settings.EVIDENCE_FOLDER)
-    for path in sorted(folder.glob("*/**/*.*")):
-        if _EVIDENCE.fullmatch(name := f"evidence/{path.relative_to(folder)}"):
-            archive.write(path, name)
+    for organization_id in Ledger.objects.order_by("pk").values_list("pk", flat=True):
+        notes = (path for shelf in _SHELVES for path in evidence.kept(organization_id, shelf))
+        for path in (*notes, *filter(Path.exists, [journal.path_of(organization_id)])):
+            archive.write(path, f"evidence/{path.relative_to(settings.EVIDENCE_FOLDER)}")
 
 
 def _write_snapshot(archive: ZipFile) -> Manifest:

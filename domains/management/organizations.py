@@ -5,6 +5,8 @@ from django.core.management import CommandError
 from domains.bootstrap import DEFAULT_ORGANIZATION
 from domains.models import Organization
 
+EMPTY = "This store is empty. Check CEREBRO_HOME and DATABASE_URL."
+
 
 def add_organization_option(parser: ArgumentParser) -> None:
     parser.add_argument("--organization", metavar="SLUG", help="the default one, or the only one, if omitted")
@@ -13,7 +15,7 @@ def add_organization_option(parser: ArgumentParser) -> None:
 def chosen_organization(slug: str | None) -> Organization:
     known = {each.slug: each for each in Organization.objects.order_by("slug")}
     if not known:
-        raise CommandError("This store is empty. Check CEREBRO_HOME and DATABASE_URL.")
+        raise CommandError(EMPTY)
     if slug is None and len(known) == 1:
         return known.popitem()[1]
     if found := known.get((slug or DEFAULT_ORGANIZATION).lower()):

@@ -97,6 +97,7 @@ def test_a_restore_that_is_unasked_or_fails_changes_nothing(site, tmp_path):
 def test_a_backup_alone_recovers_from_a_lost_machine_and_holds_no_key(site, outside_url, tmp_path):
     old_key = succeed(site.cerebro, "key").stdout.strip()
     with new_installation(DATABASE_URL=outside_url) as elsewhere:
+        assert "is empty" in elsewhere.run("backup", tmp_path / "nothing.zip").stderr
         result = succeed(elsewhere, "restore", site.backup)
         succeed(elsewhere, "backup", tmp_path / "again.zip")
         assert succeed(elsewhere, "doctor").stdout.splitlines()[-1] == "READY"

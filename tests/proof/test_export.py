@@ -153,3 +153,17 @@ def test_a_bad_destination_or_organization_is_a_plain_error(world, tmp_path):
         with pytest.raises(CommandError):
             run("export", path, "--organization", organization)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_export_replaces_only_an_export(world, tmp_path):
+    path, chosen = tmp_path / "monday.zip", ("--organization", world.organization.slug)
+    path.write_bytes(backup := zip_of({"manifest.json": b"{}"}))
+    with pytest.raises(CommandError, match="exists"):
+        run("export", path, *chosen)
+    with pytest.raises(CommandError, match="cerebro restore"):
+        run("import", path)
+    assert path.read_bytes() == backup
+
+    path.write_bytes(export(world.stranger.world))
+    run("export", path, *chosen)
+    assert path.read_bytes() == export(world)

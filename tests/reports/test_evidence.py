@@ -14,7 +14,7 @@ from domains.actions.grants import revoke_grant
 from domains.actors import acting
 from governance.actions import reports as making
 from governance.actions.signing import rotate_key
-from governance.proof import keys
+from governance.proof import checkpoints, keys
 from governance.reports import REPORTS
 from governance.reports.options import Options
 from ledger import inline_seal, sql
@@ -209,6 +209,23 @@ def test_the_command_writes_an_owner_only_file_that_verifies(story, tmp_path, ca
     for name in REPORTS:
         call_command("report", name, tmp_path / f"{name}.xlsx", *chosen)
         assert verdict(tmp_path / f"{name}.xlsx") == 0
+
+
+def test_a_report_replaces_no_other_file_and_a_checkpoint_vouches_for_its_key(world, tmp_path):
+    path, kept = tmp_path / "customers.csv", tmp_path / "checkpoint.txt"
+    command = ("report", "access", path, "--organization", world.organization.slug)
+    path.write_text("name,city")
+    with pytest.raises(CommandError, match="exists"):
+        call_command(*command)
+    path.unlink()
+    kept.write_bytes(checkpoints.make(world.organization.pk).note)
+    call_command(*command)
+    assert verdict(path, "--checkpoint", str(kept)) == 0
+
+    keys._secret(world.organization.pk).unlink()
+    rotate_key(world.operator)
+    call_command(*command)
+    assert verdict(path, "--checkpoint", str(kept)) == 1
 
 
 def test_the_schema_describes_the_download(client):

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import get_commands
 
 from cerebro.cli import HELP
-from tests.runtime.installation import free_port, new_installation
+from tests.runtime.installation import MANAGE, free_port, new_installation
 
 
 def test_help_imports_no_django(empty):
@@ -71,3 +71,16 @@ def test_a_closed_parent_folder_is_reported_and_left_closed(empty):
     empty.home.parent.chmod(0o700)
     assert f"other users cannot enter {empty.home.parent}" in empty.run("dbshell").stderr
     assert stat.S_IMODE(empty.home.parent.stat().st_mode) == 0o700
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root can write in another user's folder.")
+def test_root_leaves_another_users_installation_alone(empty):
+    (empty.home / "keys").mkdir(parents=True)
+    os.chown(empty.home / "keys", 4321, -1)
+    assert "Run Cerebro as that user" in empty.run("checkpoint").stderr
+    assert [path.name for path in empty.home.rglob("*")] == ["keys"]
+
+
+def test_a_fault_of_the_machine_is_one_line(empty):
+    result = empty.run("doctor", CEREBRO_POSTGRES_FOLDER=f"{MANAGE}/programs")
+    assert (result.returncode, result.stderr) == (1, f"Cannot use {MANAGE}/programs: Not a directory.\n")

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from domains.management.base import OperatorCommand
-from domains.management.organizations import chosen_organization
+from domains.management.organizations import EMPTY, chosen_organization
 from domains.models import Organization
 from governance.actions.checkups import check_store, organization_ids
 from governance.actions.repairs import repair_store
@@ -40,6 +40,8 @@ class Command(OperatorCommand):
             raise CommandError("--reason goes with --repair.")
         known = organization_ids()
         chosen = [chosen_organization(organization).pk] if organization else known
+        if not known:
+            self.stderr.write(f"Warning: {EMPTY}", self.style.WARNING)
         states = [self.treat(organization_id, repair, reason) for organization_id in chosen]
         for folder in sorted(Path(settings.EVIDENCE_FOLDER).glob("*/checkpoints")):
             if folder.parent.name not in known:

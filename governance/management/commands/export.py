@@ -1,13 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
 from domains.actors import Actor
 from domains.management.base import OperatorCommand
 from domains.management.organizations import add_organization_option, chosen_organization
 from governance.actions.exports import write_export
-from governance.evidence import writing_whole
+from governance.management.output import writing
+from ledger.archive import is_export
 from ledger.progress import with_bar
 
 
@@ -23,11 +24,6 @@ class Command(OperatorCommand):
 
     def handle(self, *, file: Path, organization: str | None, **_: Any) -> None:
         chosen = chosen_organization(organization)
-        if file.exists() and not file.is_file():
-            raise CommandError(f"{file} is not a file. Name the zip to write.")
-        try:
-            with writing_whole(file) as draft:
-                entries = write_export(Actor.operator(chosen), draft, with_bar)
-        except OSError as error:
-            raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+        with writing(file, replaces=is_export) as draft:
+            entries = write_export(Actor.operator(chosen), draft, with_bar)
         self.stdout.write(f"Exported {chosen.slug} to {file}, up to entry {entries:,}.")

@@ -9,10 +9,11 @@ from domains.actors import Actor, acting
 from domains.management.base import OperatorCommand
 from domains.management.organizations import add_organization_option, chosen_organization
 from governance.actions.reports import make_report
-from governance.evidence import writing_whole
+from governance.management.output import writing
 from governance.reports import REPORTS
 from governance.reports.formats import FORMATS
 from governance.reports.options import Options
+from ledger import inline_seal
 from ledger.progress import with_bar
 
 FILTERS = {name: field.description for name, field in Options.model_fields.items() if name != "format"}
@@ -33,17 +34,14 @@ class Command(OperatorCommand):
 
     def handle(self, *, report: str, file: Path, organization: str | None, **given: Any) -> None:
         ending = file.suffix.lower().removeprefix(".")
-        if ending not in FORMATS or (file.exists() and not file.is_file()):
+        if ending not in FORMATS:
             raise CommandError(f"Name a file that ends in one of: {ENDINGS}.")
         operator, start = Actor.operator(chosen_organization(organization)), time.monotonic()
-        try:
-            with writing_whole(file) as draft, acting(operator):
-                options = Options.parse({"format": ending} | {name: given[name] for name in FILTERS})
-                made = make_report(operator, REPORTS[report], options, with_bar)
-                with made.file:
-                    shutil.copyfileobj(made.file, draft)
-        except OSError as error:
-            raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+        with writing(file, replaces=inline_seal.find) as draft, acting(operator):
+            options = Options.parse({"format": ending} | {name: given[name] for name in FILTERS})
+            made = make_report(operator, REPORTS[report], options, with_bar)
+            with made.file:
+                shutil.copyfileobj(made.file, draft)
         self.stdout.write(
             f"Wrote {file} in {time.monotonic() - start:.1f} s. "
             f"Rows: {made.report.row_count:,}. Ledger position: {made.report.ledger.seq:,}."

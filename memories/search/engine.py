@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from math import ceil
 from typing import NamedTuple
@@ -146,13 +147,16 @@ class _Search:
     def _candidates(self, within: Within, nearest: int, also: list[int]) -> list[Candidate]:
         return vectors.candidates(self.reach.organization_id, self.meaning, within, nearest, also)
 
+    @cached_property
+    def _searchable(self) -> QuerySet[Memory]:
+        return access.readable_by_key(self.reach).filter(access.is_current(self.reach.now))
+
     def _passing(self, mids: Collection[str]) -> set[str]:
-        these = access.readable_by_key(self.reach).filter(AnyOf("mid", list(mids)))
-        return set(these.filter(Checked(self.query.condition)).values_list("mid", flat=True))
+        these = self._searchable.filter(AnyOf("mid", list(mids)), Checked(self.query.condition))
+        return set(these.values_list("mid", flat=True))
 
     def _passages_that_pass(self, most: int | None) -> list[int]:
-        readable = access.readable_by_key(self.reach)
-        passing = readable.filter(self.query.condition, organization=self.reach.organization_id)
+        passing = self._searchable.filter(self.query.condition, organization=self.reach.organization_id)
         passages = Passage.objects.filter(AnyOf("shelf", self.within.shelf_ids), memory__in=passing)
         return list(passages.values_list("pk", flat=True)[:most])
 

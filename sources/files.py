@@ -5,6 +5,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -97,6 +98,13 @@ def _walk(folder: Path, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
             yield prefix + entry.name, entry
 
 
+def _path_in_zip(member: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 without saying so, and PowerShell writes backslashes."""
+    with suppress(UnicodeError):
+        return member.filename.encode("cp437").decode().replace("\\", "/")
+    return member.filename.replace("\\", "/")
+
+
 def in_zip(archive: zipfile.ZipFile) -> list[File]:
     def load(member: zipfile.ZipInfo) -> bytes:
         _require_small(member.file_size)
@@ -106,7 +114,7 @@ def in_zip(archive: zipfile.ZipFile) -> list[File]:
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise Unreadable(f"It cannot be unpacked: {error}") from None
 
-    members = {member.filename: member for member in archive.infolist() if not member.is_dir()}
+    members = {_path_in_zip(member): member for member in archive.infolist() if not member.is_dir()}
     return [
         _file(name, partial(load, member))
         for name, member in sorted(members.items())

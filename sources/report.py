@@ -12,6 +12,7 @@ class Result(StrEnum):
     MOVED = "moved"
     SUPERSEDED = "superseded"
     RETIRED = "retired"
+    KEPT = "gone from the files but kept"
     WAITING = "waiting for review"
     UNCHANGED = "unchanged"
     DUPLICATE = "already stored"

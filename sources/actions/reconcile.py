@@ -46,6 +46,8 @@ def reconcile(job: Job, files: Sequence[File], watch: Watch = unwatched) -> Repo
             writer.end_obsolete()
             if is_sync:
                 writer.retire_removed()
+            else:
+                writer.tell_of_removed()
         if not job.dry_run:
             with acting(job.actor):
                 _stamp(job, survey, report)

@@ -196,9 +196,20 @@ class Writer:
                 self.report.add(path, result)
 
     def retire_removed(self) -> None:
+        for piece, path in self._removed():
+            self._end(piece, path, Result.RETIRED, REMOVED)
+
+    def tell_of_removed(self) -> None:
+        """An import retires none of them, so its user must learn that they are still quoted."""
+        for piece, path in self._removed():
+            if mid := _in_force(piece.memory):
+                self.report.add(
+                    path, Result.KEPT, f"{mid} is still current. Retire it if it no longer holds."
+                )
+
+    def _removed(self) -> list[tuple[Piece, str]]:
         paths = {each.now.file: each.path for each in self.survey.found}
-        for piece in self.outdated:
-            self._end(piece, paths.get(piece.file, REMOVED_FILES), Result.RETIRED, REMOVED)
+        return [(piece, paths.get(piece.file, REMOVED_FILES)) for piece in self.outdated]
 
     def _end(self, piece: Piece, path: str, result: Result, reason: str, replacement: str = "") -> None:
         memory = piece.memory

@@ -10,6 +10,8 @@ from sources.reading import markdown, tables
 from sources.reading.sections import Document, Options, Unreadable
 
 _TEMPLATE = re.compile(r"(?:\A|/)(?:[\d _.-]*templates/|(?:m?adr|[\d _.-])*template\.\w+\Z)", re.I)
+# A quotation must say MAX_SIZE, not MAX\_SIZE.
+_AS_WRITTEN = {"escape_underscores": False, "escape_asterisks": False}
 
 
 def decoded(data: bytes) -> str:
@@ -36,12 +38,14 @@ def _converted(path: PurePosixPath, data: bytes, options: Options) -> Document:
     if path.suffix.lower() not in kind:
         data = decoded(data).encode()
     try:
-        result = converter.convert(io.BytesIO(data), StreamInfo(charset="utf-8"))
+        result = converter.convert(io.BytesIO(data), StreamInfo(charset="utf-8"), **_AS_WRITTEN)
     except Exception as error:  # Each format's library has errors of its own.
         raise Unreadable(f"It could not be converted: {error}") from None
     if not result.markdown.strip():
         raise Unreadable("It has no text. A scan needs text recognition first.")
-    return markdown.read(path, result.markdown.replace("\f", "\n"), options, title=result.title or "")
+    if path.suffix.lower() == ".pdf":  # Its text is not marked up: "# of desks" is no heading.
+        return markdown.read_plain(path, result.markdown.replace("\f", "\n"))
+    return markdown.read(path, result.markdown, options, title=result.title or "")
 
 
 _READERS: dict[str, Callable[[PurePosixPath, bytes, Options], Document]] = {

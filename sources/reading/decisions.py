@@ -7,27 +7,37 @@ from typing import Any
 from urllib.parse import unquote
 
 from sources.reading.sections import Standing
+from sources.reading.values import plain_name
 
 _NAMED_AS_ONE = re.compile(r"(?<![a-z])(?:m?adrs?|decisions?)(?![a-z])|(?:\A|/)0\d{2,4}[-_ ][^/]*\Z", re.I)
-_HEADED_AS_ONE = re.compile(r"^(?:#+[ *]*)?decision(?: outcome)?[ *:]*$", re.I | re.M)
-_SECTION = r"^(?:#+[ *]*{0}[ *:#]*|[*_]*{0}[*_:]*(?:\n[-=]+)?) *\n((?:(?!#|.+\n[-=]{{3}}).*\n?)*)"
+_HEADED_AS_ONE = re.compile(r"^(?:#+[ *\d.]*)?decision(?: outcome)?[ *:]*$", re.I | re.M)
+_SECTION = r"^(?:#+[ *\d.]*{0}[ *:#]*|[*_]*{0}[*_:]*(?:\n[-=]+)?) *\n((?:(?!#|.+\n[-=]{{3}}).*\n?)*)"
 _STATUS_SECTION = re.compile(_SECTION.format("status"), re.I | re.M)
 _LINKS_SECTION = re.compile(_SECTION.format("(?:links|more information)"), re.I | re.M)
 _LABELLED = r"(?:^[-*+|>#_ \t]*| \*\*)(?:{0})[*_ \t]*[:|][*_ \t]*(.+)"
 _STATUS_LINE = re.compile(_LABELLED.format("status"), re.I | re.M)
 _DATE_LINE = re.compile(_LABELLED.format("date"), re.I | re.M)
 
-_BY = r"(?:super[sc]e+ded|replaced|obsoleted)(?:[ *_-]+(?:on|in) [\w ,/-]{4,20}?)?[\s*_-]+by"
+_BY = (
+    r"(?:super[sc]e+ded|replaced|obsoleted|deprecated)(?:[ *_-]+(?:on|in) [\w ,/-]{4,20}?)?"
+    r"(?:[\s*_-]+(?:by|in favou?r of)|(?<=ded)[\s*_,.:;(–—-]+see)"
+)
 _OF = r"super[sc]e+des|replaces|obsoletes"
 _RELATION_LINE = re.compile(
-    rf"^[-*+|>_ \t]*(?:this \w+ (?:record )?(?:is |was |has been )?)?(?:{_BY}|{_OF}).+", re.I | re.M
+    r"^[-*+|>_ \t]*(?:(?:note|update|warning)[*_: ]+)?(?:this \w+ (?:record )?(?:is |was |has been )?)?"
+    rf"(?:{_BY}|{_OF}).+",
+    re.I | re.M,
 )
+_RELATION_SECTION = re.compile(r"^#+ (super[sc]e+de(?:s|d by):? *\n(?:(?!#).+|\n)*+)", re.I | re.M)
+_TABLE = re.compile(r"^(\|.*)\n\|[-:| ]+\n(\|.*)", re.M)
 _NAME = (
     r"\[\[[^\[\]]+\]\]|\[[^\[\]]*\](?:\([^()]*\)|\[\w*\])?|[\w./-]+\.md\b"
-    r"|(?:(?:m?adr|dr|decision|record)[ #_-]*|\#)?\d{1,14}\b(?!-\d\d-)"
+    r"|(?:(?:m?adr|dr|rfc|decision|record)[ #_-]*|\#)?\d{1,14}\b(?!-\d\d-)"
 )
 # Only the names that follow at once count: what comes after them is comment.
-_RELATION = re.compile(rf"(?:(?P<by>{_BY})|{_OF})(?P<names>(?:(?:[-*_:|`,&\s]|and\b)*+(?:{_NAME}))+)", re.I)
+_RELATION = re.compile(
+    rf"(?:(?P<by>{_BY})|{_OF})(?P<names>(?:(?:[-*_:|`,&\s]|and\b|the (?=\[))*+(?:{_NAME}))+)", re.I
+)
 _PART = r"\b(?:partial(?:ly)?|partly|parts?|sections?|points?|clauses?)\b"
 _IN_PART = re.compile(
     rf"(?:{_PART}|\bnot\b)[^.\n]{{0,30}}?(?:{_BY}|{_OF}|super[sc]eded).*"
@@ -39,7 +49,9 @@ _UNFILLED = re.compile(
 )
 _LINK = re.compile(r"\[\[([^\[\]|]+)[^\[\]]*\]\]|\[([^\[\]]*)\](?:\(<?([^()#>]*)[^()]*\))?")
 _OVER = re.compile(
-    r"^[\W\d_]*(?:super[sc]e+ded|deprecated|rejected|obsolete|withdrawn|retired|replaced)", re.I | re.M
+    r"^[\W\d_]*(?:accepted[\W\d_]+(?:(?:later|now|then) )?)?"
+    r"(?:super[sc]e+ded|deprecated|rejected|obsolete|withdrawn|retired|replaced)",
+    re.I | re.M,
 )
 _PROPOSED = re.compile(r"^[\W\d_]*(?:proposed|draft|pending|in review|under review)", re.I | re.M)
 _ACCEPTED = re.compile(r"^[\W\d_]*(?:accepted|approved|adopted|decided|implemented|active)", re.I | re.M)
@@ -53,6 +65,7 @@ def standing(path: PurePosixPath, properties: Mapping[str, Any], text: str) -> S
     if is_index or not (is_named or is_headed):
         return None
     preamble = re.split(r"^#+ ", text, maxsplit=1, flags=re.M)[0]
+    properties = {**_under_header(preamble), **properties}
     said = (
         _texts(properties.get("status"))
         or _STATUS_SECTION.findall(text)[:1]
@@ -65,6 +78,7 @@ def standing(path: PurePosixPath, properties: Mapping[str, Any], text: str) -> S
         for each in _texts(value)
     ]
     relations += _RELATION_LINE.findall("\n".join([preamble, *_LINKS_SECTION.findall(text)]))
+    relations += _RELATION_SECTION.findall(text)
     status, related = (_asserted(each) for each in (said, relations))
     found = Standing(is_over=bool(_OVER.search(status)))
     for relation in _RELATION.finditer(f"{status}\n\n{related}"):
@@ -76,6 +90,14 @@ def standing(path: PurePosixPath, properties: Mapping[str, Any], text: str) -> S
         found.predecessors = []
     is_record = found.is_over or found.is_proposed or is_accepted or (is_named and is_headed)
     return found if is_record else None
+
+
+def _under_header(preamble: str) -> dict[str, str]:
+    """The first row of a table that has the status as a column."""
+    header, row = table.groups() if (table := _TABLE.search(preamble)) else ("", "")
+    cells = dict(zip(map(plain_name, header.split("|")), row.split("|"), strict=False))
+    status = _asserted([cells.get("status", "")])
+    return cells if any(word.search(status) for word in (_OVER, _PROPOSED, _ACCEPTED)) else {}
 
 
 def _asserted(texts: list[str]) -> str:

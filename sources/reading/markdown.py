@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -20,10 +21,10 @@ DECISION = "Decision"
 FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 _MARKUP = re.compile(
     r"(?P<code>^[ \t]*(?P<fence>```+|~~~+)[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]+`)"
-    r"|(?s:<!--.{0,20000}?-->|(?<!\S)%%.{0,20000}?%%"
+    r"|(?s:<!--.{0,20000}?-->|(?<!\S)%%.*?%%"
     r"|\{%-? *comment *-?%\}.{0,20000}?\{%-? *endcomment *-?%\})"
-    r"|!\[\[[^\[\]\n]+\]\]"
-    r"|\[\[(?P<target>[^\[\]|\s][^\[\]|\n]*?)(?:\\?\|(?P<label>[^\[\]\n]*))?\]\](?!\()"
+    r"|!\[\[[^\[\]\n]+\]\]|(?<=[(<\"'])data:[\w/+.-]{1,100};base64,[\w+/=]+"
+    r"|(?<![A-Za-z0-9])\[\[(?P<target>[^\[\]|\s][^\[\]|\n]*?)(?:\\?\|(?P<label>[^\[\]\n]*))?\]\](?!\()"
     r"|(?<!\S)\#(?P<tag>[^\W\d][\w/-]{0,99})",
     re.M,
 )
@@ -35,6 +36,9 @@ _WORDLESS = re.compile(
 )
 # Some keyboards type a no-break space after "#", and CommonMark then sees no heading.
 _TIED_HEADING = re.compile("^(#{1,6})\xa0", re.M)
+_PROSE = re.compile(r"\n|[.!。]\Z")
+# Notion's exports put an id after each page's name.
+_PAGE_ID = re.compile(r" [0-9a-f]{32}\Z")
 _PARAGRAPHS = re.compile(
     rf"\S(?:.{{0,{LONGEST_SECTION}}}\Z|.{{0,{LONGEST_SECTION}}}\n\n|.{{0,{LONGEST_SECTION}}}\s"
     rf"|.{{0,{LONGEST_SECTION}}})",
@@ -65,7 +69,7 @@ def read(path: PurePosixPath, text: str, options: Options, title: str = "") -> D
         title = title or top.text
         lines[top.start : top.end] = [""] * (top.end - top.start)
     is_index = path.stem.lower() in ("index", "_index", "readme")
-    title = title or (is_index and path.parent.name) or path.stem
+    title = title or _PAGE_ID.sub("", (is_index and path.parent.name) or path.stem)
 
     whole = "\n".join(lines).replace("\xa0", " ")
     document.standing = decisions.standing(path, properties, whole)
@@ -84,14 +88,22 @@ def read(path: PurePosixPath, text: str, options: Options, title: str = "") -> D
 
     offset = text.count("\n") - body.count("\n") + 1
     trail: list[Heading] = []
-    ends = [*(each.start for each in headings), len(lines)]
-    for heading, end in zip([Heading(0, "", 0, 0), *headings], ends, strict=True):
+    bare = []
+    start, finish = Heading(0, "", 0, 0), Heading(0, "", len(lines), len(lines))
+    for heading, following in pairwise([start, *headings, finish]):
         trail = [*(each for each in trail if each.level < heading.level), heading]
-        content, own = _rendered("\n".join(lines[heading.end : end]), fields)
+        content, own = _rendered("\n".join(lines[heading.end : following.start]), fields)
+        is_leaf = heading.level >= max(following.level, 1)
+        if is_leaf and not content.strip() and _PROSE.search(heading.text):
+            content = heading.text  # Such as one step of a procedure.
         if re.search(r"[^\W_]", _WORDLESS.sub("", content)):
             names = [each.text for each in trail if each.text]
             longest = 10 * LONGEST_SECTION if document.standing else 0
             document.sections += _sections(title, names, content, offset + heading.start, own, longest)
+        elif is_leaf:
+            bare.append(str(offset + heading.start))
+    if bare and document.sections:
+        document.notes.append(f"Headings with no text under them were left out: line {', '.join(bare)}.")
     return document
 
 
@@ -136,15 +148,17 @@ def _fields(properties: dict[str, Any]) -> dict[str, Any]:
         if name not in ("title", "tags") and size + len(name + text) <= LONGEST_PROPERTIES:
             kept[name], size = text, size + len(name + text)
     addresses = [flat.get(name, "") for name in ("url", "source")]
+    tags = properties.get("tags")
     return {
-        "tags": values.tags(properties.get("tags")),
+        # Jekyll and Obsidian also part tags by spaces alone.
+        "tags": values.tags(tags.split() if isinstance(tags, str) and "," not in tags else tags),
         "metadata": {"properties": kept} if kept else {},
         "references": [{"url": url} for url in addresses if re.fullmatch(r"https?://\w\S{1,1900}", url)],
     }
 
 
 def _blank_if_hidden(found: re.Match[str]) -> str:
-    """Comments and embeds go. Their line breaks stay, so that lines keep their numbers."""
+    """Comments, embeds and pictures' bytes go. Line breaks stay, so that lines keep their numbers."""
     return found[0] if found["code"] or found["target"] or found["tag"] else "\n" * found[0].count("\n")
 
 
@@ -167,6 +181,8 @@ def _headings(lines: list[str]) -> list[Heading]:
         Heading(int(token.tag[1]), _words(tokens[at + 1].content), *token.map)
         for at, token in enumerate(tokens)
         if token.type == "heading_open" and token.level == 0 and token.map
+        # To CommonMark, a paragraph right above a rule is a heading. To its writer, it is not.
+        if token.markup != "-" or not _PROSE.search(tokens[at + 1].content)
     ]
 
 

@@ -102,6 +102,7 @@ def read_json_lines(text: str, options: Options) -> Document:
             document.failures.append((f"line {number}", "It is not one JSON object on one line."))
             continue
         places = _places(names, options)
+        _require_meant(places, options)
         unread |= dict.fromkeys(_unread(names, places))
         _add_row(document, f"line {number}", {field: cells[at] for field, at in places.items()}, options)
     _note_unread(document, list(unread))
@@ -127,6 +128,15 @@ def _header(rows: Iterable[Sequence[object]], options: Options) -> tuple[int, di
     return None
 
 
+def _require_meant(places: dict[str, int], options: Options) -> None:
+    """A topic that was taken for a person would withhold its rows, and the reverse would not."""
+    if "subject" in places and "subject" not in options.columns:
+        raise Unreadable(
+            "Its column 'subject' could hold a topic, or the person that a row is about. "
+            "Say which: title=subject or tags=subject, or else subject=subject (--column)."
+        )
+
+
 def _unread(names: Sequence[object], places: dict[str, int]) -> Iterator[str]:
     return (name for at, each in enumerate(names) if at not in places.values() and (name := _text(each)))
 
@@ -142,7 +152,11 @@ def _add_table(document: Document, rows: Sequence[Sequence[Any]], options: Optio
     top, places = header
     if missing := [column for field, column in options.columns.items() if field not in places]:
         raise Unreadable(f"It has no column '{missing[0]}'.")
-    _note_unread(document, list(_unread(rows[top], places)))
+    _require_meant(places, options)
+    # A spreadsheet pads its header with empty cells, to the width of the longest row.
+    used = {at for row in rows[top + 1 :] for at, cell in enumerate(row) if _text(cell)}
+    names = [_text(name) or (f"number {at + 1}" if at in used else "") for at, name in enumerate(rows[top])]
+    _note_unread(document, list(_unread(names, places)))
     for number, row in enumerate(rows[top + 1 :], start=top + 2):
         where = f"{sheet}row {number}"
         if any(map(_text, row[len(rows[top]) :])):

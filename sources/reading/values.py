@@ -16,10 +16,12 @@ def moment(text: str, order: DateOrder) -> str:
     """The time in ISO 8601. Nothing is guessed."""
     either = [order == "day-first"] if order else [False, True]
     day_first = [False] if re.match(r"\d{4}", text) else either
+    # dateutil reads GMT+1 as POSIX does, as an hour behind.
+    plain = re.sub(r"\(?(?:GMT|UTC)([+-][\d:]+)\)?(?: \([\w ]+\))?", r"\1", text[:100])
     try:
         with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
             readings = [
-                {parser.parse(text[:100], default=default, dayfirst=first) for default in _DEFAULTS}
+                {parser.parse(plain, default=default, dayfirst=first) for default in _DEFAULTS}
                 for first in day_first
             ]
         if any(len(each) > 1 for each in readings):

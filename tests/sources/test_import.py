@@ -76,7 +76,8 @@ def test_an_import_replaces_what_changed_and_retires_nothing(folder):
     folder.write("leave.md", LEAVE)
     folder.load()
     folder.write("leave.md", "# Leave\n\nEveryone has 30 days.")
-    assert folder.load() == {"changed": 1}
+    assert folder.load() == {"changed": 1, "gone from the files but kept": 2}
+    assert folder.current["Leave › Parents"].mid in str(list(folder.report.lines()))
     assert len(folder.current) == 3
 
 

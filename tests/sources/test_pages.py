@@ -3,6 +3,7 @@ import zipfile
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from sources import files
 from sources.models import Run, Source
 from tests.admin.pages import done, errors_of, listed, submit, text_of, url
 from tests.sources.helpers import LEAVE, work_off
@@ -26,6 +27,14 @@ def test_a_zip_is_tried_and_then_imported(folder, world):
     work_off()
     assert len(folder.current) == 3
     assert Run.objects.get(pk=run.pk).upload is None
+
+
+def test_a_zip_from_macos_or_powershell_keeps_its_names():
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name in ("CafXX.md", "hr\\Zoë.md", "hr\\.trash\\old.md"):
+            archive.writestr(name, LEAVE)
+    unflagged = zipfile.ZipFile(io.BytesIO(packed.getvalue().replace(b"CafXX", "Café".encode())))
+    assert [file.path for file in files.in_zip(unflagged)] == ["Café.md", "hr/Zoë.md"]
 
 
 def test_a_broken_zip_is_refused_on_the_form(world):

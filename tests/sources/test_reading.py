@@ -50,6 +50,63 @@ def test_front_matter_headings_and_embeds_are_no_memory(text):
     assert texts("a.md", text) == []
 
 
+PICTURE = "data:image/png;base64," + "iVBORw0KGgo" * 4000
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("HR " + "0a" * 16 + ".md", "# HR\n# Leave\n25 days.", [("HR › Leave", "25 days.")]),
+        ("a.md", f"See ![map]({PICTURE})\n\n[1]: <{PICTURE}>", [("a", "See ![map]()\n\n[1]: <>")]),
+        ("a.md", "Plan\n%%\n" + "stroke\n" * 4000 + "%%", [("a", "Plan")]),
+        ("a.md", "Call Ada.\n---\nThen Bob.\n---", [("a", "Call Ada.\n---\nThen Bob.\n---")]),
+        ("a.md", "## Sign it.\n## Wait\nA day.", [("a › Sign it.", "Sign it."), ("a › Wait", "A day.")]),
+        ("a.md", "Take rows[[1]].", [("a", "Take rows[[1]].")]),
+        ("a.html", "<p>MAX_SIZE is 2 * 3.</p>", [("a", "MAX_SIZE is 2 * 3.")]),
+    ],
+    ids=["Notion", "Google Docs", "Excalidraw", "rule", "step", "index", "escapes"],
+)
+def test_text_is_kept_as_its_writer_meant_it(name, text, expected):
+    assert texts(name, text) == expected
+
+
+def test_a_pdf_is_plain_text():
+    pdf = b"""%PDF-1.1
+    1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+    2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+    3 0 obj <</Type/Page/MediaBox[0 0 300 99]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>> endobj
+    4 0 obj <</Length 46>> stream\nBT /F 9 Tf 9 50 Td (# of desks: 40) Tj ET\nendstream endobj
+    5 0 obj <</Type/Font/Subtype/Type1/BaseFont/Helvetica>> endobj
+    trailer
+    <</Root 1 0 R>>
+    """
+    assert texts("a.pdf", pdf.replace(b"\n    ", b"\n")) == [("a", "# of desks: 40")]
+
+
+def test_what_is_left_out_is_named():
+    assert "line 3." in read("a.md", "## A\nText.\n## No dogs\n## C\n### D\nText.").notes[0]
+    assert read("a.csv", "title,content,,\nA,Up to 1,000,\n").notes[0].endswith(": number 3.")
+
+
+def test_tags_may_be_parted_by_spaces():
+    assert read("a.md", "---\ntags: hr leave\n---\nText.").sections[0].fields["tags"] == ["hr", "leave"]
+
+
+def test_a_column_named_subject_is_never_guessed():
+    table = "Subject,Question,Answer\nBilling,When?,Monthly."
+    for name, text in ("a.csv", table), ("a.jsonl", '{"subject": "Billing", "title": "A", "text": "B"}'):
+        with pytest.raises(Unreadable, match="a topic, or the person"):
+            read(name, text)
+        assert read(name, text, columns={"subject": "subject"}).sections[0].fields["subject"] == "Billing"
+        assert not read(name, text, columns={"tags": "subject"}).sections[0].fields["subject"]
+
+
+@pytest.mark.parametrize("zone", ["GMT+1", "(GMT+1)", "UTC+01:00", "GMT+0100 (Central European Time)"])
+def test_a_zone_ahead_of_gmt_is_ahead(zone):
+    [row] = read("a.csv", f"title,content,date\nA,a,5 March 2024 3:04 PM {zone}").sections
+    assert row.fields["occurred_at"] == "2024-03-05T15:04:00+01:00"
+
+
 def test_a_very_long_text_is_cut_between_paragraphs_and_loses_nothing():
     paragraphs = [f"Paragraph {number} " + "word " * 200 + "ends." for number in range(300)]
     parts = [content for _, content in texts("a.txt", "\n\n".join(paragraphs))]
@@ -128,6 +185,12 @@ OLD, NEW = "adr/0001-use-mysql.md", "adr/0002-use-postgres.md"
         ("---\nstatus: superseded\nsuperseded_by: [[0002-use-postgres]]\n---", "Status: accepted"),
         ("**Superseded by [ADR 2](0002-use-postgres.md).** Kept for history.", "Status: accepted"),
         ("## Status\nSuperseded by:\n\n- ADR002", "**Date:** 2024-03-05. **Status:** accepted."),
+        ("| Date | Status | By |\n|-|-|-|\n| 2024-03-05 | Superseded by ADR-2 | Ann |", "Status: accepted"),
+        ("## 1. Status\nSuperseded, see the [new plan](0002-use-postgres.md)", "Status: accepted"),
+        ("Status: deprecated in favor of RFC-2", "Status: accepted"),
+        ("> **Note:** This ADR is superseded by ADR-2.\n\nStatus: accepted", "Status: accepted"),
+        ("## Status\nAccepted\n## Superseded by\n\n- ADR-2", "Status: accepted"),
+        ("Status: accepted, later superseded", "Status: accepted\n## Supersedes\nADR-1"),
         ("Status: accepted", "---\nstatus: accepted\nsupersedes: [1]\n---"),
         ("Status: deprecated", "Status: accepted\n## Links\n* Supersedes [ADR-1](0001-use-mysql.md)"),
     ],
@@ -142,6 +205,9 @@ def test_the_ways_of_saying_superseded(old, new):
         ("## Status\nAccepted\n\nAmended by [2](0002-use-postgres.md)", "Status: accepted"),
         ("## Status\nAccepted, partially superseded by ADR-2", "Status: accepted"),
         ("## Status\nAccepted\n\n- **Superseded by:** None\n- Superseded by: -", "Status: accepted"),
+        ("| Status | Accepted |\n|-|-|\n| Superseded by | None |", "Status: accepted\n## Supersedes\nNone"),
+        ("| Status | Superseded by |\n|-|-|\n| Accepted | |", "Status: accepted"),
+        ("## Status\nAccepted\n## Superseded by\n\nN/A", "Status: accepted\n## Replaces\n\n1 cron job"),
         ("Status: accepted; points 2 and 4 superseded by ADR-2", "Status: accepted"),
         ("Status: accepted", "Status: accepted\n**Supersedes:** ADR-001, section 2"),
         ("Status: accepted", "Status: accepted\nSupersedes: nothing, but builds on [1](0001-use-mysql.md)"),

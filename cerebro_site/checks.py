@@ -1,4 +1,4 @@
-"""Whether PostgreSQL's log can hold users' text. A stock server's cannot: see `binding`."""
+"""Warnings about how an outside PostgreSQL is set up."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -19,7 +19,17 @@ _LOGGED = "SELECT name, setting FROM pg_settings WHERE name = ANY(%s) AND curren
 _LENGTH = "log_parameter_max_length"
 
 
+def narrow_encoding() -> Iterator[str]:
+    [(encoding,)] = sql.run("SELECT current_setting('server_encoding')")
+    if encoding != "UTF8":
+        yield (
+            f"the database's encoding is {encoding}, so some text cannot be saved. Make one with "
+            "ENCODING 'UTF8' TEMPLATE template0, and move to it with `cerebro backup` and `restore`."
+        )
+
+
 def logged_text() -> Iterator[str]:
+    """A stock server's log cannot hold users' text: see `binding`."""
     for name, value in sql.run(_LOGGED, [list(QUIET), _LENGTH]):
         if value not in QUIET[name]:
             yield (

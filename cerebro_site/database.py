@@ -4,10 +4,11 @@ import os
 import re
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 
-from cerebro_site import binding
+from cerebro_site import binding, variables
 from cerebro_site.errors import SetupError
 from cerebro_site.postgres import server
 
@@ -30,7 +31,7 @@ def is_embedded() -> bool:
 def connection_settings() -> dict[str, Any]:
     """Django's settings for connecting as the database's owner. Starts nothing."""
     address = _embedded_address() if is_embedded() else _outside_address()
-    prepares = environ.Env().bool("CEREBRO_PREPARED_STATEMENTS", default=True)
+    prepares = variables.flag("CEREBRO_PREPARED_STATEMENTS", default=True)
     options: dict[str, Any] = {"prepare_threshold": 5 if prepares else None, "connect_timeout": 10}
     options |= {"server_side_binding": True, "cursor_factory": binding.Cursor}
     # So that a database machine that vanishes holds a thread for a minute, and not for hours.
@@ -81,7 +82,8 @@ def _outside_address() -> dict[str, Any]:
         address = environ.Env.db_url_config(url) if url.startswith(("postgres://", "postgresql://")) else {}
     except ValueError:
         address = {}
-    if not address.get("NAME"):
+    # With a bare / in the password, part of that would be taken for the host, and be quoted in errors.
+    if not address.get("NAME") or "@" in urlsplit(url).path:
         # The value may hold a password, so it is not shown.
         raise SetupError(
             "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "

@@ -31,6 +31,17 @@ NEED_NO_DATABASE = {
 NEED_NO_TABLES = {"dbshell", "showmigrations", "sqlmigrate"}
 # These move one organization's text, mostly into a file, so they get the second wall as requests do.
 UNDER_ROW_SECURITY = {"arcs", "export", "report"}
+# Django and its packages bring these, which would go past the ledger or past row-level security.
+NOT_OURS = {
+    "changepassword": "Use `cerebro login NAME`.",
+    "createsuperuser": "Use `cerebro adduser NAME --role administrator`.",
+    **dict.fromkeys(("flush", "loaddata"), "Use `cerebro restore` or `cerebro import`."),
+    **dict.fromkeys(("qcluster", "runserver", "testserver"), "Use `cerebro up`."),
+    **dict.fromkeys(
+        ("clean_duplicate_history", "clean_old_history", "populate_history"),
+        "The ledger proves every version. To remove text, use `cerebro erase` or a retention period.",
+    ),
+}
 
 
 @contextmanager
@@ -53,6 +64,8 @@ def _database_for(command: str) -> Iterator[None]:
 
 class _Utility(ManagementUtility):
     def fetch_command(self, subcommand: str) -> BaseCommand:
+        if advice := NOT_OURS.get(subcommand):
+            raise SetupError(f"Cerebro does not run {subcommand}. {advice}")
         command = super().fetch_command(subcommand)
         # Around `execute`, so that --help and mistyped arguments are answered without a database.
         command.execute = _database_for(subcommand)(command.execute)  # type: ignore[method-assign]

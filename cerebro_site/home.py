@@ -1,6 +1,7 @@
 """The data folder, and the few facts about an installation that are kept in it."""
 
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
@@ -11,6 +12,7 @@ from cerebro_site.errors import SetupError
 from ledger.key_files import keep_first
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+_URL = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/\S*)?")
 
 
 def data_folder() -> Path:
@@ -77,6 +79,8 @@ def secret_key() -> str:
 def public_url() -> str:
     """Where people and agents reach this installation, without a final slash."""
     if chosen := os.environ.get("CEREBRO_URL"):
+        if not _URL.fullmatch(chosen):
+            raise SetupError("CEREBRO_URL must look like https://memory.example.com.")
         return chosen.rstrip("/")
     try:
         return data_file("last-url").read_text() or DEFAULT_URL

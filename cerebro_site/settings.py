@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import environ
 
-from cerebro_site import database, home, navigation, signin
+from cerebro_site import database, home, navigation, signin, variables
 from cerebro_site.monitoring import logs
 
 env = environ.Env()
@@ -35,7 +35,7 @@ if PUBLIC_URL.startswith("https:"):  # A proxy ends TLS.
     # With this prefix, a browser lets no neighbouring subdomain set them.
     CSRF_COOKIE_NAME, SESSION_COOKIE_NAME = "__Host-csrftoken", "__Host-sessionid"
 
-RATE_LIMIT = env.int("CEREBRO_RATE_LIMIT", default=12_000)
+RATE_LIMIT = variables.number("CEREBRO_RATE_LIMIT", default=12_000)
 METRICS_TOKEN = env.str("CEREBRO_METRICS_TOKEN", default="")
 MODEL_FOLDER = Path(env.str("CEREBRO_MODEL_FOLDER", default="") or home.data_folder() / "models")
 EVIDENCE_FOLDER = Path(env.str("CEREBRO_EVIDENCE_FOLDER", default="") or home.data_folder() / "evidence")
@@ -43,13 +43,13 @@ KEY_FOLDER = home.key_folder()
 EMBEDDING_MODEL = env.str("CEREBRO_EMBEDDING_MODEL", default="")
 EMBEDDING_URL = env.str("CEREBRO_EMBEDDING_URL", default="")
 EMBEDDING_KEY = env.str("CEREBRO_EMBEDDING_KEY", default="")
-DEEP = env.bool("CEREBRO_DEEP", default=False)
+DEEP = variables.flag("CEREBRO_DEEP")
 SOURCE_FOLDERS = env.list("CEREBRO_SOURCE_FOLDERS", default=[])
 SOURCE_HOSTS = env.list("CEREBRO_SOURCE_HOSTS", default=[])
 ALARM_DESTINATIONS = env.str("CEREBRO_ALARM_DESTINATIONS", default="")
 
-SENDS_EMAIL = bool(env.str("CEREBRO_EMAIL_URL", default=""))
-_email = env.email_url("CEREBRO_EMAIL_URL") if SENDS_EMAIL else {}
+_email = variables.mail_server("CEREBRO_EMAIL_URL")
+SENDS_EMAIL = bool(_email)
 DEFAULT_FROM_EMAIL = _email.pop("OPTIONS", {}).get("FROM", f"cerebro@{urlsplit(PUBLIC_URL).hostname}")
 EMAIL_TIMEOUT = 30
 vars().update({name: value for name, value in _email.items() if value})
@@ -129,7 +129,7 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 CSRF_FAILURE_VIEW = "domains.signin.views.stale_form"
 OIDC = signin.provider(env)
-REQUIRE_MFA = env.bool("CEREBRO_REQUIRE_MFA", default=False)
+REQUIRE_MFA = variables.flag("CEREBRO_REQUIRE_MFA")
 OAUTH_ISSUER = PUBLIC_URL if env.str("CEREBRO_URL", default="") else ""
 OAUTH2_PROVIDER = signin.oauth(OAUTH_ISSUER)
 # The toolkit's own 22 migrations add seconds to a first start. `makemigrations` keeps ours current.
@@ -259,8 +259,6 @@ LOGGING = {
         "django": {"level": "ERROR"},
         # A failed request has a line already, so Django's adds something only if it has an exception.
         "django.request": {"filters": [logs.has_error]},
-        "cerebro_site.monitoring": {
-            "level": "INFO" if env.bool("CEREBRO_LOG_REQUESTS", False) else "WARNING"
-        },
+        "cerebro_site.monitoring": {"level": "INFO" if variables.flag("CEREBRO_LOG_REQUESTS") else "WARNING"},
     },
 }

@@ -40,6 +40,7 @@ def prepare() -> None:
             *ENTAILMENT.fetch(),
             *machines.differences(),
             *checks.logged_text(),
+            *checks.narrow_encoding(),
         ):
             warn(warning)
     with suppress(OSError):  # Keys may be handed out in a read-only folder.

@@ -90,7 +90,8 @@ def check_export(file: IO[bytes], kept: Kept) -> Verdict:
     say(f"An export signed by {export.seal.key}")
     say(
         f"{done.tree.size:,} entries and {done.versions:,} versions. "
-        f"Erased: {done.erased:,}. Reason removed: {done.reworded:,}. Text withheld: {done.withheld:,}."
+        f"Versions erased: {done.erased:,}. Reason removed: {done.reworded:,}. "
+        f"Text withheld: {done.withheld:,}."
     )
     if done.frozen or done.repairs:
         say(f"Repairs in its ledger: {done.repairs}. Frozen when exported: {'yes' if done.frozen else 'no'}.")

@@ -1,10 +1,11 @@
+from contextlib import suppress
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from domains.models import User
+from domains.models import Organization, User
 
 
 def run(*arguments):
@@ -49,3 +50,10 @@ def test_a_mistake_gets_advice_and_changes_nothing(world):
         with pytest.raises(CommandError, match=advice):
             run(*arguments)
     assert world.ledger.seq == seq
+
+
+def test_adduser_makes_no_organization_unasked_beside_others(world):
+    Organization.objects.filter(slug="default").update(slug="former")
+    with suppress(CommandError):  # With several, it asks which.
+        run("adduser", "kit")
+    assert not Organization.objects.filter(slug="default").exists()

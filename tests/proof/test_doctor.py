@@ -74,7 +74,7 @@ def test_erasure_leaves_the_store_ready_and_cannot_be_faked_over(world, verify):
     erase_as_operator(world.operator, old, "Request 12")
     assert doctor(world)[0] == "READY"
     assert verify(export(world)) == "SELF_CONSISTENT"
-    assert "Erased: 2. Reason removed: 1." in verify.output
+    assert "Versions erased: 2. Reason removed: 1." in verify.output
 
     Memory.history.filter(mid=old, version=1).update(content="Planted")
     assert f"{old} at entry" in doctor(world)[1]

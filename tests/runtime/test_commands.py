@@ -1,11 +1,15 @@
 import os
 import re
+import runpy
 import stat
+from importlib.util import find_spec
 
 import pytest
 from django.core.management import get_commands
 
 from cerebro.cli import HELP
+from cerebro_site.dispatch import NOT_OURS
+from cerebro_site.errors import SetupError
 from tests.runtime.installation import MANAGE, free_port, new_installation
 
 
@@ -84,3 +88,25 @@ def test_root_leaves_another_users_installation_alone(empty):
 def test_a_fault_of_the_machine_is_one_line(empty):
     result = empty.run("doctor", CEREBRO_POSTGRES_FOLDER=f"{MANAGE}/programs")
     assert (result.returncode, result.stderr) == (1, f"Cannot use {MANAGE}/programs: Not a directory.\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("CEREBRO_RATE_LIMIT", "lots"),
+        ("CEREBRO_REQUIRE_MFA", "required"),
+        ("CEREBRO_URL", "memory.example.com"),
+        ("CEREBRO_EMAIL_URL", "mail.example.com"),
+        ("DATABASE_URL", "postgresql://ana:p@ss/word@127.0.0.1/cerebro"),
+    ],
+)
+def test_a_setting_that_cannot_be_read_is_named(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(SetupError, match=name):
+        runpy.run_path(find_spec("cerebro_site.settings").origin)
+
+
+def test_a_packages_command_that_would_destroy_history_is_not_run(empty):
+    result = empty.run("clean_old_history", "--auto", CEREBRO_RATE_LIMIT="")
+    assert (result.returncode, "cerebro erase" in result.stderr) == (1, True)
+    assert NOT_OURS.keys() <= get_commands().keys()

@@ -8,7 +8,8 @@ from domains.actions.users import add_user
 from domains.actors import Actor, acting
 from domains.bootstrap import DEFAULT_ORGANIZATION, organization_named
 from domains.management.base import OperatorCommand
-from domains.models import Role
+from domains.management.organizations import chosen_organization
+from domains.models import Organization, Role
 
 
 class Command(OperatorCommand):
@@ -18,16 +19,20 @@ class Command(OperatorCommand):
         parser.add_argument("name")
         parser.add_argument("--agent", action="store_true", help="add an agent, not a person")
         parser.add_argument(
-            "--organization", default=DEFAULT_ORGANIZATION, metavar="SLUG", help="a new slug creates it"
+            "--organization", metavar="SLUG", help="a new slug creates it (default: the only one, or default)"
         )
         parser.add_argument("--role", action="append", default=[], choices=Role.values, dest="roles")
         parser.add_argument("--email", default="")
 
     @transaction.atomic
     def handle(
-        self, name: str, agent: bool, organization: str, roles: list[str], email: str, **_: Any
+        self, name: str, agent: bool, organization: str | None, roles: list[str], email: str, **_: Any
     ) -> None:
-        operator = Actor.operator(organization_named(organization))
+        if organization is None and Organization.objects.exists():
+            operator = Actor.operator(chosen_organization(None))
+        else:
+            slug = DEFAULT_ORGANIZATION if organization is None else organization
+            operator = Actor.operator(organization_named(slug))
         with acting(operator):
             user = add_user(operator, name, is_agent=agent, email=email)
             for role in dict.fromkeys(roles):

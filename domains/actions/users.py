@@ -73,7 +73,7 @@ def issue_sign_in_path(actor: Actor, user: User) -> str:
         had_password = user.history.filter(event=Event.PASSWORD_SET)
         if not actor.is_operator and (user.can_sign_in or had_password.exists()):
             raise Forbidden(f"'{user}' has signed in before. The operator can use `cerebro login {user}`.")
-        unit.note(Event.SIGN_IN_LINK_ISSUED, user)
+        unit.record(Event.SIGN_IN_LINK_ISSUED, user)
     secret = default_token_generator.make_token(user)
     return "/" + SIGN_IN_ROUTE.format(urlsafe_base64_encode(user.pk.encode()), secret)
 

@@ -11,7 +11,7 @@ from domains.actions.grants import give_grant, revoke_grant
 from domains.actions.roles import give_role
 from domains.actions.teams import join_team
 from domains.actions.tokens import issue_token, revoke_token
-from domains.actions.users import set_active
+from domains.actions.users import issue_sign_in_path, set_active, set_own_password
 from domains.models import Grant, Role, Scope
 from governance.actions.offboard import offboard
 from governance.actions.recertify import recertify
@@ -171,6 +171,18 @@ def test_compliance_sees_each_token_that_an_administrator_issued_for_an_agent(wo
     assert agent.memory(mid)["scope"] == "private"
     revoke_token(actor, token)
     assert shown() == [(issued, "Yearly")]
+
+
+def test_compliance_sees_a_sign_in_link_that_an_administrator_made_once_it_is_used(world):
+    compliance, newcomer = world.compliance, world.reader
+    issue_sign_in_path(world.administrator.actor, newcomer.user)
+    issue_sign_in_path(world.operator, world.outsider.user)
+    set_own_password(world.outsider.actor, "a long enough password")
+    assert self_grants(reach_of(compliance.actor)) == []
+    set_own_password(newcomer.actor, "a long enough password")
+    [shown] = self_grants(reach_of(compliance.actor))
+    assert shown.administrator == world.administrator.name
+    assert shown.what.startswith(f"Made the sign-in link of {newcomer.name}. Whoever used it")
 
 
 def test_recertifying_revokes_what_is_ticked_and_records_the_rest(world):

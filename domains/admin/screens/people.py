@@ -116,7 +116,10 @@ class EditUser(ActionPage):
 @row_button(User, "sign_in_link")
 class SignInLink(ActionPage):
     title, icon, position, submit = "Sign-in link", "link", 0, "Make a link"
-    explanation = "With it they choose their own password. It works once, and for three days."
+    explanation = (
+        "With it they choose their own password. It works once, and for three days. "
+        "Compliance is shown that you made it."
+    )
 
     def allowed(self) -> bool:
         user = self.row

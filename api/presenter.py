@@ -29,7 +29,7 @@ class Presenter:
         standing = memory.standing(at)
         return {
             "mid": memory.mid,
-            "title": memory.title,
+            "title": memory.live_title,
             "content_hash": memory.content_hash,
             "domain": self.reach.places[memory.domain_id].slug,
             "knowledge_type_id": memory.knowledge_type_id,
@@ -62,6 +62,7 @@ class Presenter:
         reply["content"], reply["truncated"] = content, len(content) < len(memory.content)
         for span in () if reply["truncated"] else reply["retired_spans"]:
             span["text"] = content[span["start"] : span["end"]]  # A model cannot count to an offset.
+            reply["title"] = memory.title
         self.given[memory.mid, memory.version] = True
         return reply
 
@@ -118,7 +119,7 @@ class Presenter:
         return {
             "mid": memory.mid,
             "version": memory.version,
-            "title": memory.title,
+            "title": memory.live_title,
             "domain": self.reach.places[memory.domain_id].slug,
             "authority": memory.authority,
             "quote": memory.content[start:end],

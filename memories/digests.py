@@ -60,7 +60,7 @@ def digest(reach: Reach, condition: Q, max_chars: int) -> Digest:
 def _changed(reach: Reach, condition: Q, since: datetime) -> dict[str, Memory]:
     """The new and the changed are sought apart, because each has its index."""
     shared = access.readable(reach).filter(condition, scope=Sharing.SHARED).exclude(_WAS_NEVER_IN_FORCE)
-    named = shared.only("title", "version", "status", "status_reason", "expires_at")
+    named = shared.only("title", "retirements", "version", "status", "status_reason", "expires_at")
     new = named.filter(created_at__gt=since).order_by("-created_at")
     changed = named.filter(version__gt=1, updated_at__gt=since).order_by("-updated_at")
     return {memory.mid: memory for each in (new, changed) for memory in each[: MOST_CHANGES + 1]}
@@ -75,5 +75,5 @@ def _name(reach: Reach, memory: Memory) -> str:
     standing = memory.standing(reach.now)
     if standing == Reason.ERASED:
         return "an erased memory"
-    title = Truncator(" ".join(memory.title.split())).chars(TITLE_LENGTH)
+    title = Truncator(" ".join(memory.live_title.split())).chars(TITLE_LENGTH)
     return f"“{title}” (now {standing})" if standing else f"“{title}”"

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from hashlib import sha256
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from memories.search.terms import terms, unspaced_terms
 from memories.statements import Statement, split
@@ -11,6 +11,10 @@ from memories.statements import Statement, split
 _MARKER = re.compile(r"(?:(?:[>*+•◦▪–-]|\d{1,3}[.)]|\(?[a-z]\)|\(\d{1,3}\))\s+|[・•])*")
 _WORD = re.compile(r"[^\W\d_]")
 _RULED_ROW = re.compile(r"\|[ :]*-")
+# A title with no more than this share of a statement's terms only names its topic.
+TOPIC_SHARE = 0.75
+# A title this long that a statement opens with was cut from it.
+CUT_TITLE = 40
 
 
 class Fact(NamedTuple):
@@ -30,6 +34,8 @@ class Retirement(TypedDict):
     superseded_by: str | None
     # Whether it was retired through `update`, which alone `update` may undo.
     reversible: bool
+    # Whether the memory's title says it too. Stored, since lists of titles do not read the content.
+    in_title: NotRequired[bool]
 
 
 def mid_of(name: str) -> str:
@@ -43,11 +49,11 @@ def is_statement_id(name: str) -> bool:
 
 def facts(mid: str, content: str) -> list[Fact]:
     found = []
-    repeats: dict[str, int] = defaultdict(int)
+    seen: dict[str, int] = defaultdict(int)
     for start, end, *_ in assertions(content):
         key = f"{mid}.{sha256(f'{mid} {wording(content[start:end])}'.encode()).hexdigest()[:12]}"
-        repeats[key] += 1
-        found.append(Fact(key if repeats[key] == 1 else f"{key}-{repeats[key]}", start, end))
+        seen[key] += 1
+        found.append(Fact(key if seen[key] == 1 else f"{key}-{seen[key]}", start, end))
     return found
 
 
@@ -69,6 +75,12 @@ def wording(text: str) -> str:
     marker = _MARKER.match(text)
     assert marker
     return " ".join(text[marker.end() :].replace("\n>", " ").casefold().split()).rstrip(".;,。")
+
+
+def repeats(title: str, statement: str) -> bool:
+    said, opening = set(terms(statement)), wording(title).rstrip("…")
+    is_cut_from_it = len(opening) >= CUT_TITLE and wording(statement).startswith(opening)
+    return is_cut_from_it or len(said.intersection(terms(title))) > TOPIC_SHARE * len(said)
 
 
 def _asserts(text: str) -> bool:

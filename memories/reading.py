@@ -90,7 +90,7 @@ def linked(reach: Reach, memories: Collection[Any]) -> dict[str, Memory]:
 
 @prepared
 def _brief(reach: Reach, mids: list[str]) -> QuerySet[Memory]:
-    fields = ("title", "authority", "status", "status_reason", "expires_at")
+    fields = ("title", "retirements", "authority", "status", "status_reason", "expires_at")
     return access.readable_by_key(reach).filter(AnyOf("mid", mids)).only(*fields)
 
 

@@ -39,7 +39,9 @@ def _attributed(show: Presenter, citations: list[replies.Citation]) -> str:
     lines.append(
         f"— {_one_line(source['title'])} ({source['domain']}, {source['mid']}, version {source['version']})"
     )
-    lines += [f"Disputed by: {_one_line(show.linked[mid].title)} ({mid})" for mid in source["disputed_by"]]
+    lines += [
+        f"Disputed by: {_one_line(show.linked[mid].live_title)} ({mid})" for mid in source["disputed_by"]
+    ]
     return "\n".join(lines)
 
 

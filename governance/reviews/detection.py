@@ -98,7 +98,7 @@ def in_company(memories: Sequence[Memory]) -> Iterator[Case]:
         some = memories[start : start + AT_A_TIME]
         known = {memory.mid: memory for memory in some}
         known |= shared({mid for memory in some for mid in near[memory.mid]} - known.keys())
-        texts = {mid: Text(memory.title, memory.live_content) for mid, memory in known.items()}
+        texts = {mid: Text(memory.live_title, memory.live_content) for mid, memory in known.items()}
         for memory in some:
             for mid, cosine in near[memory.mid].items():
                 pair = frozenset((memory.mid, mid))

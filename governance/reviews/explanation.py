@@ -25,7 +25,7 @@ def explain(review: Review, sides: Sequence[Memory]) -> str:
         if cause == Cause.HOLLOW:
             particular = phantom_reason(sides[0].title, sides[0].content)
         elif cause in (Cause.DISAGREEMENT, Cause.COPIES) and len(sides) == 2:
-            old, new = (Text(side.title, side.live_content) for side in sides)
+            old, new = (Text(side.live_title, side.live_content) for side in sides)
             finding = compare(old, new, review.cosine or nan)
             particular = finding.reason if finding and finding.kind == review.kind else None
     return particular or cause.label

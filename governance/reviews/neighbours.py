@@ -174,7 +174,7 @@ def _nearest(space: Space, before: dict[int, int], shelf_ids: list[int], *, inde
 
 
 def _by_keywords(memory: Memory, shelves: list[Shelf]) -> dict[str, float]:
-    keywords = Keywords(f"{memory.title}\n{memory.live_content[:KEYWORD_CHARACTERS]}", shelves)
+    keywords = Keywords(f"{memory.live_title}\n{memory.live_content[:KEYWORD_CHARACTERS]}", shelves)
     owners = {mid for _, mid in _owners(keywords.best(NEIGHBOURS + 1))}
     return dict.fromkeys(sorted(owners - {memory.mid}), nan)
 

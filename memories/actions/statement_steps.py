@@ -2,7 +2,7 @@
 
 from cerebro.errors import Conflict
 from memories import access
-from memories.facts import Fact, Retirement, carried_over, facts
+from memories.facts import Fact, Retirement, carried_over, facts, repeats
 from memories.models import IMMUTABLE_RULE, Memory, Reason, Status
 
 
@@ -56,7 +56,11 @@ def retire(memory: Memory, fact: Fact, *, superseded_by: str | None = None, reve
 
 def set_retirements(memory: Memory, retirements: list[Retirement]) -> None:
     """This counts as new text: it is indexed and screened again, and those who were given it are told."""
-    memory.retirements, memory.text_version = retirements, memory.version + 1
+    memory.retirements = [
+        {**each, "in_title": repeats(memory.title, memory.content[each["start"] : each["end"]])}
+        for each in retirements
+    ]
+    memory.text_version = memory.version + 1
 
 
 def follow_edit(memory: Memory, content_before: str) -> None:

@@ -150,7 +150,7 @@ def _apply(
     new_text = not _TEXT.isdisjoint(values)
     if new_text:
         memory.content_hash, memory.text_version = Memory.hash_of(memory.content), memory.version + 1
-    if "content" in values and memory.retirements:
+    if new_text and memory.retirements:
         statement_steps.follow_edit(memory, content_before)
 
     old = None

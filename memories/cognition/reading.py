@@ -105,10 +105,10 @@ def _quoting(derivation: Derivation, quotations: list[Quoted]) -> Derived:
         for source, group in groupby(quotations, key=lambda quoted: quoted.memory)
     }
     content = "\n\n".join(
-        "".join(f"> {line}\n" for line in text.splitlines()) + f"— {_line(source.title)} ({source.mid})"
+        "".join(f"> {line}\n" for line in text.splitlines()) + f"— {_line(source.live_title)} ({source.mid})"
         for source, text in by_source.items()
     )
-    latest = _line(quotations[-1].memory.title)
+    latest = _line(quotations[-1].memory.live_title)
     recurring = f"Recurring in “{latest}” and {len(by_source) - 1} more"
     memory = Memory(
         mid=derivation.mid,

@@ -211,6 +211,11 @@ class Memory(Owned):
         return next((each for each in self.retirements if each["id"] == statement_id), None)
 
     @property
+    def live_title(self) -> str:
+        """What is indexed, screened and cited: a title that repeats a retired statement ends with it."""
+        return "[…]" if any(each.get("in_title") for each in self.retirements) else self.title
+
+    @property
     def live_content(self) -> str:
         """What is indexed, screened and quoted: spaces replace retired statements, so offsets hold."""
         if not self.retirements:

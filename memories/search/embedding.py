@@ -42,7 +42,7 @@ def embed(space: Space, passages: Sequence[Passage]) -> None:
     texts = Memory.objects.only("title", "content", "retirements", "text_version")
     memories = texts.in_bulk({passage.memory_id for passage in passages})
     todo = {
-        passage.pk: embedding_text(memory.title, memory.live_content, passage.start, passage.stop)
+        passage.pk: embedding_text(memory.live_title, memory.live_content, passage.start, passage.stop)
         for passage in sorted(passages, key=lambda passage: passage.pk)
         if (memory := memories[passage.memory_id]).text_version == passage.text_version
     }

@@ -50,7 +50,7 @@ class Match:
     @property
     def hit(self) -> Hit:
         best = self.passages[0]
-        text = self.memory.title, self.memory.live_content
+        text = self.memory.live_title, self.memory.live_content
         return Hit(*text, best.start, best.stop, best.score, best.cosine, best.coverage)
 
 

@@ -108,7 +108,7 @@ def _passages(memory: Memory, unchanged: list[Passage]) -> list[Passage]:
     """Passages whose text is unchanged keep their ids, and so their vectors."""
     parts: list[tuple[Any, ...]] = [(each.pk, each.start, each.stop, each.terms) for each in unchanged] or [
         (None, start, stop, postings.pack_terms(terms))
-        for start, stop, terms in cut(memory.title, memory.live_content)
+        for start, stop, terms in cut(memory.live_title, memory.live_content)
     ]
     shared = {
         "organization_id": memory.organization_id,

@@ -206,3 +206,28 @@ def test_entries_from_before_statements_still_pass(world, monkeypatch):
         mid = save_note(world.writer)
     retire(world.writer, mid)
     assert findings(world) == []
+
+
+@pytest.mark.parametrize(
+    ("title", "repeats"),
+    [
+        ("The locker word is quillfern", True),
+        ("Locker word: quillfern", True),
+        ("The locker word is quillfern, and the night po…", True),
+        ("Locker word", False),
+    ],
+)
+def test_a_title_that_repeats_a_retired_statement_goes_with_it(world, title, repeats):
+    secret = "The locker word is quillfern" + ", and the night porter changes it weekly" * ("…" in title)
+    agent, content = world.writer, f"{secret}. Bicycles are kept in the yard."
+    mid = agent.save(content, title=title)
+    statement_id = statements(agent, mid)[0]["id"]
+    agent.call("update", mid=statement_id, status="INACTIVE")
+    assert agent.mids(query="locker") == ([] if repeats else [mid])
+    answer = agent.call("search", query="Where are bicycles kept?")
+    assert answer["citations"][0]["title"] == ("[…]" if repeats else title)
+    told = [answer, agent.call("init")["last_saved_memories"]]
+    assert "quillfern" not in json.dumps(told + [agent.call("load", mode=m) for m in ("list", "digest")])
+    assert agent.memory(mid)["title"] == title
+    agent.call("update", mid=mid, title="Yard")
+    assert agent.call("load", mode="titles")["titles"] == {mid: "Yard"}

@@ -38,6 +38,11 @@ def validate(row: models.Model, field_prefix: str = "") -> None:
         raise Invalid(f"{field_prefix}{field}: {' '.join(messages)}", field=field_prefix + field) from None
 
 
+def one_line(name: str) -> str:
+    """A page shows a run of spaces as one, and a text box drops line breaks: names could be confused."""
+    return " ".join(name.split())
+
+
 def require_future(reach: Reach, expires_at: datetime | None) -> None:
     if expires_at and expires_at <= reach.now:
         raise Invalid("expires_at is in the past. Give a later time, or none.", field="expires_at")

@@ -1,6 +1,6 @@
 from cerebro.errors import Conflict, Forbidden
 from domains.access import folded, reach_of
-from domains.actions.checks import lock_organization, validate
+from domains.actions.checks import lock_organization, one_line, validate
 from domains.actions.grants import permission_for
 from domains.actors import Actor
 from domains.models import GLOBAL, Domain, Grant, Scope
@@ -16,7 +16,7 @@ def create_domain(
         reach = reach_of(actor)
         reach.require_unnarrowed("create a domain")
         organization = lock_organization(reach)
-        domain = Domain(organization=organization, slug=slug, name=name.strip(), restricted=restricted)
+        domain = Domain(organization=organization, slug=slug, name=one_line(name), restricted=restricted)
         check_names(domain)
         unit.record(Event.DOMAIN_CREATED, domain, reason=reason)
         if actor.user:
@@ -56,7 +56,7 @@ def change_domain(
             domain.former_slugs = [*(former for former in domain.former_slugs if former != slug), domain.slug]
             domain.slug = slug
         if name is not None:
-            domain.name = name.strip()
+            domain.name = one_line(name)
         if restricted is not None:
             domain.restricted = restricted
         if domain.recorded_values() != before:

@@ -1,6 +1,6 @@
 from cerebro.errors import Conflict
 from domains.access import reach_of
-from domains.actions.checks import lock_organization, locked, take_back, validate
+from domains.actions.checks import lock_organization, locked, one_line, take_back, validate
 from domains.actors import Actor
 from domains.models import Membership, Team, User
 from ledger.events import Event
@@ -11,7 +11,7 @@ def create_team(actor: Actor, name: str) -> Team:
     with unit_of_work(actor) as unit:
         reach = reach_of(actor)
         reach.require_administrator()
-        team = Team(organization=lock_organization(reach), name=name.strip())
+        team = Team(organization=lock_organization(reach), name=one_line(name))
         validate(team)
         if Team.objects.filter(organization=team.organization, name__iexact=team.name).exists():
             raise Conflict(f"There is a team '{team}'. Choose another name.", field="name")

@@ -24,6 +24,9 @@ class ChangeList(UnfoldChangeList):  # type: ignore[misc]
     def get_results(self, request: Any) -> None:
         self.page_num: int = min(max(self.page_num, 1), LAST_PAGE)
         self.start = (self.page_num - 1) * self.list_per_page
+        # A bulk action leads back to the page that it may have emptied.
+        if self.start and not self.queryset[self.start :].exists():
+            self.page_num, self.start = 1, 0
 
     def get_ordering(self, request: Any, queryset: Any) -> Any:
         columns = {str(n) for n, name in enumerate(self.list_display) if name in self.sortable_by}

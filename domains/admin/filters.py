@@ -66,7 +66,7 @@ class NameFilter(Filter):
         return {}
 
     def queryset(self, request: Any, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if not self.value():
+        if not self.value().strip():
             return queryset
         row = self.chosen(request)
         return queryset.filter(self.condition(request.reach, row.pk)) if row else queryset.none()

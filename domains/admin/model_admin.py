@@ -141,6 +141,7 @@ class ListPage(Page):
             model_admin.list_template,
             title=model_admin.title,
             cl=listed,
+            names=names,
             filters=[
                 (each, names[str(each.parameter_name)] if isinstance(each, NameFilter) else None)
                 for each in listed.filter_specs

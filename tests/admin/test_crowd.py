@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from domains.actions.domains import create_domain
 from domains.actions.grants import permission_for
 from domains.actions.teams import create_team
 from domains.actions.users import change_user
@@ -76,6 +77,22 @@ def test_a_team_is_not_taken_for_the_person_of_its_name(world):
     done(steward, GIVE, holder=name.upper(), domain="South")
     assert team.grants.get().content_object == world.north
     assert world.outsider.user.grants.get().content_object == world.south
+
+
+def test_a_line_break_cannot_make_one_domain_pass_for_another(world):
+    domain = create_domain(world.steward.actor, "lookalike", "Nor\nth")
+    assert fields_of(world.steward.admin.get(f"{GIVE}?domain={domain.pk}"))["domain"] == ["Nor th"]
+
+
+def test_a_list_never_looks_empty_for_a_mistyped_name_or_a_page_past_its_end(world):
+    world.writer.save("Depot is in Lyon.")
+    memories = url("memories_memory_changelist")
+    for address in (f"{memories}?author=Nobody", f"{url('ledger')}?user_id=Nobody"):
+        shown = text_of(world.auditor.admin.get(address))
+        assert "You cannot choose “Nobody”" in shown
+        assert "matches" not in shown
+    for query in ("p=2", "author=+"):
+        assert "Depot is in Lyon." in text_of(world.auditor.admin.get(f"{memories}?{query}"))
 
 
 def turned(member, shown, query, **entered):

@@ -189,8 +189,8 @@ def everything(member, name, **filters):
 def test_all_257_memories_of_a_domain_are_retired_across_pages(world):
     world.writer.call("memories/batch", memories=[draft(f"Shelf {n} holds bolts.") for n in range(257)])
     elsewhere = world.writer.save("Depot is in Porto.", domain="south")
-    pages = [listed(world.steward, "memories_memory", domain=world.north.pk, p=n) for n in range(1, 8)]
-    assert [len(each) for each in pages] == [50] * 5 + [7, 0]
+    pages = [listed(world.steward, "memories_memory", domain=world.north.pk, p=n) for n in range(1, 7)]
+    assert [len(each) for each in pages] == [50] * 5 + [7]
     assert len({mid for each in pages for mid in each}) == 257
 
     form = everything(world.steward, "retire_many", domain=world.north.pk)

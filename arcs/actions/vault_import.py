@@ -39,7 +39,7 @@ def claimed(files: Sequence[File]) -> list[File]:
             return data.startswith(notes.GENERATED.strip().encode()) or reading.is_arc(data)
         return False
 
-    return list(filter(is_ours, files))
+    return [file for file in files if not file.why_skipped and is_ours(file)]
 
 
 def import_arcs(

@@ -25,12 +25,12 @@ class File(NamedTuple):
     why_skipped: str = ""
 
 
-def _name(path: str) -> str:
+def name_of(path: str) -> str:
     return unicodedata.normalize("NFC", path.encode(errors="backslashreplace").decode())
 
 
 def _file(path: str, load: Callable[[], bytes], why_skipped: str = "") -> File:
-    name = _name(path)
+    name = name_of(path)
     return File(name, load, why_skipped or reading.why_skipped(name))
 
 
@@ -61,7 +61,7 @@ def _load(path: Path) -> bytes:
 
 
 def alone(path: Path) -> File:
-    return File(_name(path.name), partial(_load, path), reading.why_skipped(f"_{path.suffix}"))
+    return File(name_of(path.name), partial(_load, path), reading.why_skipped(f"_{path.suffix}"))
 
 
 def in_folder(root: Path) -> list[File]:
@@ -76,7 +76,7 @@ def in_folder(root: Path) -> list[File]:
 def paths_in(root: Path) -> list[tuple[str, Path]]:
     """The name and path of each plain file, for a reader that streams them."""
     plain = ((name, entry) for name, entry in _entries(root) if entry.is_file(follow_symlinks=False))
-    return sorted((_name(name), Path(entry)) for name, entry in plain)
+    return sorted((name_of(name), Path(entry)) for name, entry in plain)
 
 
 def _entries(root: Path) -> list[tuple[str, os.DirEntry[str]]]:

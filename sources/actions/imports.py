@@ -14,11 +14,13 @@ from domains.actors import Actor, acting
 from domains.models import Scope, User
 from ledger.events import Channel
 from ledger.progress import Watch, unwatched
+from ledger.sql import AnyOf
 from memories import access
 from sources import files, reading
 from sources.actions.reconcile import reconcile
 from sources.drafting import Job
 from sources.matching import digest
+from sources.models import Piece
 from sources.report import Report
 
 
@@ -70,11 +72,27 @@ def import_path(
     found, path = files_at(path), path.resolve()
     if all(file.why_skipped for file in found):
         raise Invalid(f"{path} has nothing to import. These are read: {', '.join(reading.SUFFIXES)}.")
-    job = Job(actor_for(user, Channel.IMPORT), "", "", is_whole=path.is_dir(), **settings)
+    job = Job(actor_for(user, Channel.IMPORT), "", "", **settings)
     with acting(job.actor):
         access.knowledge_type(reach_of(job.actor), job.knowledge_type)
         domain_id = destination(job.actor, domain, create=create)
         transaction.set_rollback(job.dry_run)
-    origin = origin_of(domain_id, str(path if path.is_dir() else path.parent))
+    folder = path if path.is_dir() else path.parent
     documents = [file for file in found if file.path not in without]
-    return reconcile(replace(job, origin=origin, domain_id=domain_id), documents, watch)
+    with acting(job.actor):
+        root = next(
+            (r for r in (folder, *folder.parents) if _brought(domain_id, r, folder, documents)), folder
+        )
+    job = replace(job, origin=origin_of(domain_id, str(root)), domain_id=domain_id, is_whole=root == path)
+    return reconcile(job, _seen_from(root, folder, documents), watch)
+
+
+def _seen_from(root: Path, folder: Path, found: list[files.File]) -> list[files.File]:
+    return [file._replace(path=files.name_of(f"{folder.relative_to(root) / file.path}")) for file in found]
+
+
+def _brought(domain_id: str, root: Path, folder: Path, found: list[files.File]) -> bool:
+    """Whether an import of `root` brought any of these files, which then keep their memories."""
+    origin = origin_of(domain_id, str(root))
+    named = AnyOf("file", [digest(origin, file.path) for file in _seen_from(root, folder, found)])
+    return Piece.objects.filter(named, origin=origin).exists()

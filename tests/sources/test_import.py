@@ -1,4 +1,5 @@
 import io
+import os
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -81,6 +82,17 @@ def test_an_import_replaces_what_changed_and_retires_nothing(folder):
     assert len(folder.current) == 3
 
 
+def test_a_part_of_an_imported_folder_is_still_that_folder(folder, world):
+    folder.write("hr/leave.md", LEAVE)
+    folder.write("other.md", "Park in bay 4.")
+    folder.load()
+    for part, old, new in ("hr/leave.md", "25", "26"), ("hr", "26", "27"):
+        folder.edit("hr/leave.md", old, new)
+        counts = import_path(world.steward.user, folder.path / part, "north").counts
+        assert counts == {"changed": 1, "unchanged": 2}
+    assert folder.load() == {"unchanged": 4}
+
+
 def test_decision_records_form_a_chain(folder, world):
     folder.write("0001-a.md", record("1. Use Solr", "Superceded by [3](0003-c.md)"))
     folder.write("0002-b.md", record("2. Use Vespa", "Accepted"))
@@ -114,6 +126,9 @@ def test_the_command(folder, world):
     assert "leave.md: 3 added" in run("--create-domain", "--dry-run")
     assert not Domain.objects.filter(slug="hr", organization=world.organization)
     assert "In all: 3 added." in run("--create-domain")
+    os.mkfifo(folder.path / "pipe.md")  # Opening it would never end.
+    folder.write("Templates/arc.md", "---\ncluster_id: {{date}}\n---\n")
+    assert "In all: 3 unchanged, 2 skipped." in run()
     folder.write("bad.csv", "a,b")
     with pytest.raises(CommandError, match="1 failed"):
         run()

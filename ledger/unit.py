@@ -125,7 +125,8 @@ class Unit:
         entries = [entry for entry, _ in self._changes]
         if ledger.state != Ledger.State.READY and any(entry.event not in WHILE_FROZEN for entry in entries):
             raise Unavailable(
-                "The store is frozen and takes no writes. Tell its operator.", code="frozen_store"
+                "The store is frozen and takes no writes. Its operator must run `cerebro doctor`.",
+                code="frozen_store",
             )
         for entry, version in self._changes:
             ledger.seq = entry.seq = ledger.seq + 1

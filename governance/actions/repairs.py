@@ -42,6 +42,8 @@ def repair_store(
             # The database may have been put back by other means than `restore`.
             with tenant(organization_id):
                 story += apply_journal(Actor.operator(Organization.objects.get(pk=organization_id))).summary()
+            with tenant(organization_id):  # Apart, since the worker takes its cursor before other locks.
+                search_index.seek_missing_vectors(organization_id)
             checkpoints.make_if_sound(organization_id)
     return checkup, story
 

@@ -84,7 +84,10 @@ def _findings(inspection: Inspection, tree: Tree, watch: Watch) -> Iterator[Find
 
 def _remarks(organization_id: str, kept: Evidence) -> Iterator[str]:
     if waiting := search_index.without_vectors(organization_id):
-        yield f"Passages that the worker has yet to embed: {waiting:,}. They are found by their words."
+        yield (
+            f"Passages that the worker has yet to embed: {waiting:,}. They are found by their words. "
+            "If the number does not fall while it runs, `cerebro doctor --repair` has it look again."
+        )
     if not any(kept.standing()):
         yield "There is no checkpoint, so a rewritten ledger would pass. `cerebro checkpoint` makes one."
     if keys.is_lost(organization_id):

@@ -82,7 +82,13 @@ def rebuild(organization_id: str, domain_ids: Collection[str], watch: Watch) -> 
     Passage.objects.filter(~shelved, **mine).delete()
     Embedding.objects.filter(~Exists(Passage.objects.filter(pk=OuterRef("passage"))), **mine).delete()
     add(Memory.objects.filter(**mine, domain__in=domain_ids, status=Status.APPROVED), watch)
-    Cursor.objects.filter(**mine, follower=embedding.FOLLOWER.name).update(seq=0)
+    seek_missing_vectors(organization_id)
+
+
+def seek_missing_vectors(organization_id: str) -> None:
+    """The worker goes by the ledger, so it looks again only if it is sent back to the start."""
+    if without_vectors(organization_id):
+        Cursor.objects.filter(organization_id=organization_id, follower=embedding.FOLLOWER.name).update(seq=0)
 
 
 def add(memories: QuerySet[Memory], watch: Watch) -> None:

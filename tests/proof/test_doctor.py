@@ -16,7 +16,7 @@ from governance.proof import checkpoints
 from governance.proof.examination import examine
 from governance.tasks import integrity
 from ledger.events import Channel
-from memories.models import Memory
+from memories.models import Embedding, Memory
 from tests.cast import draft
 from tests.proof.helpers import doctor, export, tamper
 
@@ -176,3 +176,13 @@ def test_writes_and_checkpoints_during_a_check_freeze_nothing(committed_world):
     writing.result()
     assert [each.findings for each in checkups] == [[]] * 6
     assert checkups[-1].entries > checkups[0].entries
+
+
+def test_a_repair_has_lost_vectors_made_again(world):
+    world.writer.save("Depot is in Lyon")
+    world.settle()
+    vectors = Embedding.objects.filter(organization_id=world.organization.pk)
+    vectors.delete()
+    assert doctor(world, "--repair")[0] == "READY"
+    world.settle()
+    assert vectors.exists()

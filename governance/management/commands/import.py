@@ -33,6 +33,8 @@ class Command(OperatorCommand):
 
     def handle(self, *, path: Path, dry_run: bool, **options: Any) -> None:
         report = None
+        if path.suffix.lower() == ".zip" and path.is_file() and (options["domain"] or options["user"]):
+            raise CommandError("An export needs no --domain or --user. Unpack a zip of documents first.")
         if options["domain"] and options["user"]:
             report = self._documents(path, dry_run, options)
         elif options["domain"] or options["user"] or path.is_dir() or path.suffix.lower() in SUFFIXES:

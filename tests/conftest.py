@@ -7,16 +7,26 @@ from pytest_django.live_server_helper import LiveServer
 
 from tests.cast import World
 
-pytest_plugins = ["tests.database", "tests.browser", "tests.properties", "tests.scheduling"]
+pytest_plugins = ["tests.database", "tests.browser", "tests.properties", "tests.scheduling", "tests.stage"]
 
 # With Python's 700, the collector goes through all the imported modules every few tests.
 gc.set_threshold(50_000)
 
 
+def pytest_collection_finish():
+    gc.freeze()
+
+
+def with_writer():
+    world = World()
+    assert world.writer  # Nearly every test names it.
+    return world
+
+
 @pytest.fixture
-def world(db):
+def world(stage):
     """An organization in a transaction that is rolled back."""
-    return World()
+    return stage(with_writer)
 
 
 @pytest.fixture

@@ -73,28 +73,21 @@ def stock(world):
     return mids
 
 
-@pytest.fixture(scope="module")
-def _stocked(django_db_setup, django_db_blocker):
-    with django_db_blocker.unblock():
-        world = World()
-        mids = stock(world)
-        assert all(getattr(world, who).admin for who in READS)  # Signed in before any test's transaction.
-        linked = [mids[key] for key in ("private", "north", "moved", "pending")]
-        addresses = every_address(
-            world.steward,
-            world.administrator,
-            world.compliance,
-            memory=linked,
-            domain=[world.north, world.south],
-        )
+def stock_and_find_pages():
+    world = World()
+    mids = stock(world)
+    assert all(getattr(world, who).admin for who in READS)
+    linked = [mids[key] for key in ("private", "north", "moved", "pending")]
+    addresses = every_address(
+        world.steward, world.administrator, world.compliance, memory=linked, domain=[world.north, world.south]
+    )
     addresses += [url("memories_memory_change", mid) for mid in mids.values() if mid not in linked]
     return SimpleNamespace(world=world, mids=mids, addresses=addresses)
 
 
 @pytest.fixture
-def stocked(_stocked, db):
-    """Built once. What a test changes in it is rolled back."""
-    return _stocked
+def stocked(stage):
+    return stage(stock_and_find_pages)
 
 
 # The superuser is an outsider with a flag, and the editor a reader who opens more pages.

@@ -11,7 +11,7 @@ from domains.actions.roles import give_role
 from domains.actions.teams import create_team, join_team, leave_team
 from domains.models import Role, Scope
 from tests.api.helpers import NO_SUCH_MID, in_days
-from tests.cast import RULE, draft
+from tests.cast import RULE, World, draft
 
 CURRENT = {"north", "south", "global", "private"}
 NORTH, EVERYONE = {"north", "retired", "global"}, {"global"}
@@ -65,8 +65,9 @@ def member_named(world, name, time_machine):
     return member
 
 
-@pytest.fixture
-def mids(world):
+def with_memories():
+    world = World()
+
     def save(name, author=world.writer, **fields):
         return author.save(f"Orchid rollout is paused, says note {name}.", **fields)
 
@@ -79,7 +80,7 @@ def mids(world):
         "retired": save("retired"),
     }
     world.writer.call("update", mid=saved["retired"], status="INACTIVE")
-    return saved
+    return world, saved
 
 
 def attempt(member, endpoint, **payload):
@@ -107,7 +108,8 @@ def as_seen(responses):
 
 
 @pytest.mark.parametrize("name", CALLERS)
-def test_who_gets_and_does_what(world, mids, name, time_machine):
+def test_who_gets_and_does_what(stage, name, time_machine):
+    world, mids = stage(with_memories)
     member, (readable, scope) = member_named(world, name, time_machine), CALLERS[name]
     member.call("config", action="create_domain", domain_slug="own", domain_name="Own")
 

@@ -19,6 +19,7 @@ from memories.facts import facts
 from memories.models import Memory
 from tests.alarms.helpers import heard, sound
 from tests.alarms.test_arcs import arc_of
+from tests.cast import World
 from tests.domains.test_commands import run
 from tests.privacy.helpers import approved, ask, erase, findings, hold, rare_word, tables_with
 from tests.privacy.test_journal import lost
@@ -28,11 +29,17 @@ from tests.sources.helpers import LEAVE
 from tests.stewardship.helpers import archive, carry_out, split, standing, where
 
 
-@pytest.fixture(autouse=True)
-def sound_and_settled(world):
+def with_members():
+    world = World()
     for member in (world.steward, world.writer, world.reader, world.compliance):
         member.call("init")  # So that the copy has them, and their tokens.
-    yield
+    return world
+
+
+@pytest.fixture
+def world(stage):
+    """It must end sound and settled."""
+    yield (world := stage(with_members))
     assert not apply_journal(world.operator)
     assert findings(world) == []
 

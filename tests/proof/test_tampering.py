@@ -10,7 +10,7 @@ from domains.models import Grant
 from governance.models import Repair
 from governance.proof import checkpoints
 from memories.models import Memory
-from tests.cast import draft
+from tests.cast import World, draft
 from tests.ledger.walking import end_of
 from tests.proof.helpers import doctor, export, rechain, tamper
 
@@ -113,8 +113,8 @@ TAMPERINGS = {
 }
 
 
-@pytest.fixture
-def scene(world):
+def set_the_scene():
+    world = World()
     ids = {"org": world.organization.pk, "outsider": world.outsider.user.pk}
     ids["grant"] = Grant.objects.get(user=world.reader.user).pk
     ids["team"] = create_team(world.operator, "Support").pk
@@ -123,7 +123,17 @@ def scene(world):
     ids |= {"mid": saved["mid"], "save": saved["receipt"]["seq"], "edit": edited["receipt"]["seq"]}
     ids |= {"newest": world.writer.save("Parcels ship on Mondays."), "last": world.ledger.seq}
     checkpoint = checkpoints.make(world.organization.pk).note
-    return SimpleNamespace(**ids, ids=ids, checkpoint=checkpoint)
+    return SimpleNamespace(**ids, ids=ids, checkpoint=checkpoint, world=world)
+
+
+@pytest.fixture
+def scene(stage):
+    return stage(set_the_scene)
+
+
+@pytest.fixture
+def world(scene):
+    return scene.world
 
 
 def repair(world):

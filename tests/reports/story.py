@@ -30,7 +30,7 @@ def on(day):
 class Story(World):
     def __init__(self, clock):
         def day(number):
-            clock.move_to(morning(number).timestamp(), tick=False)
+            clock.move_to(morning(number).timestamp())
 
         day(1)
         super().__init__()
@@ -76,7 +76,6 @@ class Story(World):
         approve_erasure(compliance.actor, self.erasure.pk)
         leave_team(administrator.actor, membership, reason="Left")
         set_active(administrator.actor, outsider.user, False, reason="Dismissed")
-        day(11)
 
     def shortened(self, text):
         """With names for the ids, and without the suffix that keeps user names unique."""

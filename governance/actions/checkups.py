@@ -76,7 +76,7 @@ def _record_freeze(ledger: Ledger, channel: Channel, found: Examination) -> None
     last = entries_of(ledger.pk).values_list("seq", "chain").last() or (0, chain.GENESIS)
     signed = checkpoints.latest(ledger.pk)
     used = [
-        *(kind.history.aggregate(seq=Max("ledger_seq"))["seq"] for kind in Kind.all(ledger.pk).values()),
+        *(kind.history.aggregate(seq=Max("ledger_seq"))["seq"] for kind in Kind.in_use(ledger.pk)),
         Cursor.objects.filter(organization_id=ledger.pk).aggregate(seq=Max("seq"))["seq"],
         signed and signed.checkpoint.size,
     ]

@@ -46,7 +46,7 @@ def write_export(actor: Actor, file: IO[bytes], watch: Watch = unwatched) -> int
             reach = reach_of(actor)
             size = Ledger.objects.get(pk=organization_id).seq
             writer.add(archive.LEDGER, watch(_ledger_lines(organization_id, tree), "Ledger", size))
-            for kind in Kind.all(organization_id).values():
+            for kind in Kind.in_use(organization_id):
                 if count := kind.history.count():
                     versions = _given(reach, kind)
                     if kind.model is Memory:

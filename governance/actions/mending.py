@@ -65,7 +65,7 @@ class Mender:
         erasures = (
             entries_of(self.organization_id).filter(event__endswith=ERASED).exclude(seq__in=self.bad_entries)
         )
-        for kind in Kind.all(self.organization_id).values():
+        for kind in Kind.in_use(self.organization_id):
             blank = {name: kind.fields[name].get_default() for name in kind.model.TEXT}
             for pk, key, seq in rows.unerased(kind).values_list("pk", kind.key, "ledger_seq"):
                 if erasures.filter(subject=key, seq__gt=seq).exists():
@@ -84,7 +84,7 @@ class Mender:
                 self.done.append(f"The {kind.name} {subject} was {outcome}.")
 
     def _records(self) -> Iterator[tuple[Kind, str]]:
-        for kind in Kind.all(self.organization_id).values():
+        for kind in Kind.in_use(self.organization_id):
             named = {"id_as_text": Cast(kind.key, TextField())}
             among = {"id_as_text__in": list(self.suspects)}
             present = kind.rows.filter(**{kind.owner: self.organization_id})

@@ -60,7 +60,7 @@ def examine(organization_id: str, watch: Watch = unwatched) -> Examination:
 
 def _findings(inspection: Inspection, tree: Tree, watch: Watch) -> Iterator[Finding]:
     organization_id = inspection.organization_id
-    kinds = Kind.all(organization_id).values()
+    kinds = Kind.in_use(organization_id)
     head = Ledger.objects.filter(pk=organization_id).first() or Ledger()
     inspection.run(
         watch(links(entries_of(organization_id)), "Checking the ledger", head.seq),

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from typing import Any, TypeVar
 
 import pgtrigger
@@ -18,7 +18,7 @@ from django.db.models.fields.json import KT
 
 from domains.models import Organization, Scope, User
 from domains.models.domains import BaseGrant
-from ledger import chain
+from ledger import chain, sql
 from ledger.events import Event
 from ledger.history import Recorded, text_key
 from ledger.inspection import Link, Version
@@ -100,6 +100,20 @@ class Kind:
         ]
         kinds = sorted((cls(model, organization_id) for model in models), key=lambda kind: kind.name)
         return {kind.name: kind for kind in kinds}
+
+    @classmethod
+    def in_use(cls, organization_id: str) -> list["Kind"]:
+        """Those with any row or version. Most have none, and one query here spares several for each."""
+        kinds = cls.all(organization_id).values()
+        tests = (
+            " OR ".join(
+                f"EXISTS (SELECT FROM {model._meta.db_table} WHERE {kind.owner} = %(organization)s)"
+                for model in (kind.model, kind.model.history.model)
+            )
+            for kind in kinds
+        )
+        [answers] = sql.run(f"SELECT {', '.join(tests)}", {"organization": organization_id})
+        return list(compress(kinds, answers))
 
     @property
     def rows(self) -> QuerySet[Any]:

@@ -75,6 +75,9 @@ def main() -> None:
 
             verify.main(arguments)
         case arguments:
-            from cerebro_site import dispatch
+            from cerebro_site import collector
+
+            with collector.importing():
+                from cerebro_site import dispatch
 
             dispatch.run(arguments)

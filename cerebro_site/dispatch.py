@@ -1,6 +1,5 @@
 """Runs a Django command with as much of the database as it needs."""
 
-import gc
 import os
 import signal
 import sys
@@ -13,7 +12,7 @@ import psycopg
 from django.core.management import BaseCommand, ManagementUtility
 from django.db import OperationalError
 
-from cerebro_site import home, schema
+from cerebro_site import collector, home, schema
 from cerebro_site.errors import SetupError
 
 # `up` starts the database itself, once it knows that it can run.
@@ -66,18 +65,11 @@ class _Utility(ManagementUtility):
     def fetch_command(self, subcommand: str) -> BaseCommand:
         if advice := NOT_OURS.get(subcommand):
             raise SetupError(f"Cerebro does not run {subcommand}. {advice}")
-        command = super().fetch_command(subcommand)
+        with collector.importing():
+            command = super().fetch_command(subcommand)
         # Around `execute`, so that --help and mistyped arguments are answered without a database.
         command.execute = _database_for(subcommand)(command.execute)  # type: ignore[method-assign]
         return command
-
-
-def _set_up() -> None:
-    """What is imported lives as long as the process, so the garbage collector need never look at it."""
-    gc.disable()
-    django.setup()
-    gc.freeze()
-    gc.enable()
 
 
 def _in_words(error: Exception) -> str:
@@ -99,7 +91,8 @@ def run(arguments: list[str]) -> None:
         home.switch_to_demo()
     try:
         home.refuse_root_in_anothers_folder()
-        _set_up()
+        with collector.importing():
+            django.setup()
         _Utility(["cerebro", *arguments]).execute()
     except SetupError as error:
         sys.exit(str(error))

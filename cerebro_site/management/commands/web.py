@@ -1,4 +1,3 @@
-import gc
 from argparse import ArgumentParser
 from importlib import import_module
 from typing import Any
@@ -6,7 +5,7 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 
-from cerebro_site import address, supervisor
+from cerebro_site import address, collector, supervisor
 from cerebro_site.processes import Service, stopping
 
 
@@ -40,9 +39,9 @@ class Command(Service):
             log_level="warning",
             timeout_graceful_shutdown=10,
         )
-        config.load()  # Before listening, so that an open port means a server that can answer.
-        import_module(settings.ROOT_URLCONF)
-        gc.freeze()  # Or now and then a request waits while the collector goes through all that was imported.
+        with collector.importing():  # Before listening, so that an open port means a server that can answer.
+            config.load()
+            import_module(settings.ROOT_URLCONF)
         place = address.Address(options["host"], options["port"])
         with place.listen() as listener:
             uvicorn.Server(config).run(sockets=[listener])

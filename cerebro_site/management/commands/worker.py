@@ -3,7 +3,7 @@ from typing import Any
 
 from django_q.signals import post_spawn
 
-from cerebro_site import cluster, supervisor
+from cerebro_site import cluster, collector, supervisor
 from cerebro_site.processes import Child, Service, stopping, take_forks_along
 from ledger import followers
 from memories.search import warmup
@@ -23,6 +23,7 @@ class Command(Service):
     def serve(self, **options: Any) -> None:
         os.nice(10)  # Requests come first.
         take_forks_along()
-        followers.installed()  # Imported before the forks, which then share the code.
+        with collector.importing():
+            followers.installed()  # Imported before the forks, which then share the code.
         post_spawn.connect(lambda **_: warmup.load_embedder(), weak=False)
         cluster.run()

@@ -19,6 +19,8 @@ _cache = Path("/var/cache") if os.geteuid() == 0 else platformdirs.user_cache_pa
 os.environ["CEREBRO_HOME"] = f"/tmp/cerebro-test-{_run}"
 os.environ.setdefault("CEREBRO_POSTGRES_FOLDER", str(_cache / "cerebro-tests" / "programs"))
 os.environ.setdefault("CEREBRO_MODEL_FOLDER", str(_cache / "cerebro-tests" / "models"))
+# As the servers have it. Idle threads would spin on the cores that other tests need.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 for _name in ("CEREBRO_URL", "CEREBRO_TOKEN"):
     os.environ.pop(_name, None)
 

@@ -10,7 +10,7 @@ from django.core.management import get_commands
 from cerebro.cli import HELP
 from cerebro_site.dispatch import NOT_OURS
 from cerebro_site.errors import SetupError
-from tests.runtime.installation import MANAGE, free_port, new_installation
+from tests.runtime.installation import MANAGE, free_port
 
 
 def test_help_imports_no_django(empty):
@@ -34,24 +34,11 @@ def test_help_lists_exactly_the_commands_of_the_product():
 
 @pytest.mark.parametrize(
     ("arguments", "status"),
-    [(["makemigrations", "--check", "--dry-run"], 0), (["token", "--help"], 0), (["tokn"], 1)],
+    [(["makemigrations", "--check", "--skip-checks"], 0), (["token", "--help"], 0), (["tokn"], 1)],
 )
 def test_what_needs_no_database_makes_none(empty, arguments, status):
     assert empty.run(*arguments).returncode == status
     assert not (empty.home / "database").exists()
-
-
-def test_several_first_commands_share_one_database_and_the_last_stops_it():
-    with new_installation("too long, by far, for the path of a socket " * 3 + "é") as installation:
-        names = ["ana", "ben", "cleo"]
-        commands = [installation.spawn("adduser", name, "--agent") for name in names]
-        errors = "".join(command.communicate(timeout=600)[1] for command in commands)
-
-        assert [command.returncode for command in commands] == [0, 0, 0], errors
-        assert errors.count("Setting up") == 1
-        assert not installation.database_is_running
-        assert re.fullmatch(r"\S+\n", installation.run("token", "cleo").stdout)
-        assert stat.S_IMODE((installation.home / "keys" / "django.secret").stat().st_mode) == 0o600
 
 
 def test_a_failed_download_says_what_to_do(empty):

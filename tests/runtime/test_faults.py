@@ -7,18 +7,6 @@ import pytest
 from tests.runtime.installation import family_of, wait_for_the_end_of, wait_until
 
 
-def test_when_up_is_killed_nothing_is_left_running_and_nothing_is_lost(cerebro):
-    saved = cerebro.request("save", cerebro.memory("The end", "Saved just before the end."))
-
-    assert cerebro.end_with(signal.SIGKILL) == -signal.SIGKILL
-
-    output = cerebro.start()
-    assert "login NAME" in output
-    assert "Bearer" not in output
-    [memory] = cerebro.request("load", {"mid": saved["mid"]})["memories"]
-    assert memory["content"] == "Saved just before the end."
-
-
 def test_a_killed_worker_takes_its_forks_along_and_the_next_catches_up(cerebro):
     wait_until(lambda: len(family_of(cerebro.child("worker"))) > 2)
     worker = cerebro.child("worker")

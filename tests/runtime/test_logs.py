@@ -1,9 +1,12 @@
 """No log of a real installation holds a token or a caller's text, even when the database quotes it."""
 
 import re
+from io import StringIO
 
 import httpx2
+from django.core.management import call_command
 
+from ledger import sql
 from tests.api.helpers import tool_call
 from tests.runtime.installation import wait_until
 
@@ -41,10 +44,9 @@ def test_faults_are_logged_without_what_caused_them(cerebro):
     assert re.findall(f".*(?:{WORD}|{cerebro.token}).*", logged) == []
 
 
-def test_the_deployment_check_points_out_a_database_that_would_log_text(cerebro):
-    cerebro.sql("ALTER DATABASE cerebro SET log_min_duration_statement = '1h'")
-    try:
-        result = cerebro.run("check", "--deploy", "--database", "default")
-    finally:
-        cerebro.sql("ALTER DATABASE cerebro RESET log_min_duration_statement")
-    assert re.findall(r"cerebro.W001. With (\w+)", result.stderr) == ["log_min_duration_statement"]
+def test_the_deployment_check_points_out_a_database_that_would_log_text(db):
+    sql.run("SET LOCAL log_min_duration_statement = '1h'")
+    call_command(
+        "check", "--deploy", "--database", "default", "--tag", "security", stderr=(said := StringIO())
+    )
+    assert re.findall(r"cerebro.W001. With (\w+)", said.getvalue()) == ["log_min_duration_statement"]

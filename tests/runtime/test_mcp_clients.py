@@ -11,6 +11,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from cerebro import bridge
 from tests.runtime.installation import MANAGE, free_port
 
 
@@ -56,17 +57,19 @@ def test_both_ways_give_the_same_instructions_tools_answers_and_errors(cerebro, 
     assert asyncio.run(observe(over_stdio)) == direct
 
 
-def test_the_bridge_and_the_memories_outlast_a_restart_of_the_server(cerebro):
+def test_the_bridge_and_the_memories_outlast_a_killed_up_which_leaves_nothing_running(cerebro):
     mid = cerebro.request("save", cerebro.memory("Restart", "Saved just before a restart."))["mid"]
 
     async def converse():
         async with over_stdio(cerebro) as client:
-            assert await asyncio.to_thread(cerebro.end_with, signal.SIGTERM) == 0
+            assert await asyncio.to_thread(cerebro.end_with, signal.SIGKILL) == -signal.SIGKILL
             during = await client.call_tool("cerebro_init", {})
-            await asyncio.to_thread(cerebro.start)
-            return during, await client.call_tool("cerebro_load", {"mid": mid})
+            output = await asyncio.to_thread(cerebro.start)
+            return during, output, await client.call_tool("cerebro_load", {"mid": mid})
 
-    during, after = asyncio.run(converse())
+    during, output, after = asyncio.run(converse())
+    assert "login NAME" in output
+    assert "Bearer" not in output
     assert during.is_error
     assert "cerebro up" in json.loads(during.content[0].text)["error"]["message"]
     assert after.structured_content["memories"][0]["content"] == "Saved just before a restart."
@@ -76,16 +79,23 @@ def test_the_bridge_and_the_memories_outlast_a_restart_of_the_server(cerebro):
     ("arguments", "advice"),
     [
         (["--url", "{url}"], "set CEREBRO_TOKEN"),
-        (["--url", "{url}", "--token", "wrong"], "refused the token"),
         (["--url", "{url}/elsewhere", "--token", "{token}"], "Check that CEREBRO_URL"),
         (["--url", "{closed}", "--token", "{token}"], "Start it with `cerebro up`"),
         (["--url", "localhost", "--token", "{token}"], "an address such as"),
     ],
 )
-def test_a_bridge_that_cannot_connect_says_what_to_do(cerebro, arguments, advice):
+def test_a_bridge_that_cannot_connect_says_what_to_do(cerebro, capsys, arguments, advice):
     values = {"url": cerebro.url, "token": cerebro.token, "closed": f"http://127.0.0.1:{free_port()}"}
-    result = cerebro.run("mcp", *(argument.format(**values) for argument in arguments))
-    assert result.returncode != 0
-    assert advice in result.stderr
+    with pytest.raises(SystemExit) as ended:
+        bridge.main([argument.format(**values) for argument in arguments])
+    said = capsys.readouterr()
+    assert ended.value.code
+    assert advice in f"{said.err}{ended.value}"
+    assert said.out == ""
+
+
+def test_a_bridge_whose_token_is_refused_ends_without_a_traceback(cerebro):
+    result = cerebro.run("mcp", "--url", cerebro.url, "--token", "wrong")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "refused the token" in result.stderr
     assert "Traceback" not in result.stderr
-    assert result.stdout == ""

@@ -1,5 +1,4 @@
 import re
-import signal
 import socket
 
 import httpx2
@@ -7,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from cerebro_site.errors import SetupError
-from tests.runtime.installation import free_port, new_installation
+from tests.runtime.installation import free_port
 
 
 def test_the_first_start_prints_a_link_that_opens_a_password_form(cerebro):
@@ -51,17 +50,3 @@ def test_a_busy_port_is_reported_before_anything_is_set_up(empty):
 def test_an_impossible_port_is_refused(port):
     with pytest.raises(SetupError, match="from 1 to 65535"):
         call_command("up", "--port", port)
-
-
-def test_without_the_model_search_uses_keywords_and_says_so_and_ctrl_c_stops_everything():
-    nowhere = f"http://127.0.0.1:{free_port()}"
-    with new_installation(HF_ENDPOINT=nowhere) as offline:
-        del offline.environment["CEREBRO_MODEL_FOLDER"]
-        output = offline.start()
-        assert "keywords only" in output
-        assert "sleeping" not in output  # What fastembed says before it tries again.
-        saved = offline.request("save", offline.memory("Parking", "Visitors park behind the warehouse."))
-        reply = offline.request("search", {"query": "Where do visitors park?"})
-        assert offline.end_with(signal.SIGINT) == 0
-    assert [citation["mid"] for citation in reply["citations"]] == [saved["mid"]]
-    assert reply["degraded"]

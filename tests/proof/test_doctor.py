@@ -122,7 +122,7 @@ def without(state, names):
 def test_a_changed_checkpoint_file_is_named(world):
     checkpoints.make(world.organization.pk)
     [path] = evidence.kept(world.organization.pk, "checkpoints")
-    path.write_bytes(path.read_bytes().replace(b"\n4\n", b"\n3\n"))
+    path.write_bytes(path.read_bytes().replace(b"\n%d\n" % world.ledger.seq, b"\n3\n"))
     assert f"Checkpoint {path.name}: Its signature is wrong" in doctor(world)[1]
     assert doctor(world, "--repair", "--reason", "A bad disk")[0] == "READY"
 

@@ -19,7 +19,7 @@ def pytest_collection_finish():
 
 def with_writer():
     world = World()
-    assert world.writer  # Nearly every test names it.
+    assert world.writer.token  # Nearly every test uses it.
     return world
 
 

@@ -34,7 +34,7 @@ def ask(member, **target):
 
 def approved(world, **target):
     """An erasure that one compliance officer asked for and another approved."""
-    asker = world.add(f"officer{secrets.token_hex(2)}", role="compliance")
+    asker = world.add(f"officer{world.ledger.seq}", role="compliance")
     return world.compliance.call(f"erasures/{ask(asker, **target)}/approve")
 
 

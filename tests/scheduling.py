@@ -3,7 +3,20 @@
 import pytest
 
 # The slowest start first, so that the workers end together.
-FIRST = ["runtime", "api", "admin", "safety", "privacy", "proof", "reviews", "reports"]
+FIRST = [
+    "runtime",
+    "admin",
+    "privacy",
+    "api",
+    "proof",
+    "stewardship",
+    "reviews",
+    "reports",
+    "arcs",
+    "memories",
+    "safety",
+    "signin",
+]
 
 
 def pytest_itemcollected(item):

@@ -56,7 +56,7 @@ def test_a_writer_does_not_readmit_someone_by_way_of_their_team(world):
 
 def test_in_a_restricted_domain_only_stewards_add_members(world):
     change_domain(world.steward.actor, "north", restricted=True)
-    writer = world.add("writer", north=WRITE, **{"global": WRITE})
+    writer = world.add("scribe", north=WRITE, **{"global": WRITE})
     for domain in ("north", "global"):
         with pytest.raises(Forbidden, match="restricted"):
             give_grant(writer.actor, world.outsider.user, domain, READ)

@@ -78,9 +78,11 @@ def test_a_narrowed_token_has_no_role_and_is_no_person(world, options):
     for role in Role:
         give_role(world.operator, person.user, role)
     token = bearing(person, *options)
-    for endpoint in ("reviews", "export", "reports/changes"):
+    for endpoint in ("export", "reports/changes"):
         assert token.get(endpoint).status_code == 403
-    assert person.get("reviews").status_code == 200
+    world.writer.save("Never ship on Friday.", knowledge_type_id=RULE)
+    world.settle()
+    assert [len(each.get("reviews").json()["results"]) for each in (token, person)] == [0, 1]
     assert token.refused("checkpoints") == FORBIDDEN
     actor = authenticate(f"Bearer {token.token}", Channel.REST).with_roles()
     for holder in (person.user, world.writer.user):

@@ -16,7 +16,7 @@ from ledger.unit import unit_of_work
 from memories.actions import decide
 from memories.actions.types import add_knowledge_type
 from memories.models import Memory
-from tests.cast import RULE
+from tests.cast import RULE, World
 
 WORD = "zintrovak"
 
@@ -121,7 +121,8 @@ def test_no_text_salt_or_unsalted_hash_enters_the_ledger(world):
     ] == []
 
 
-def test_the_ledger_alone_says_who_had_access(world):
+def test_the_ledger_alone_says_who_had_access(db):
+    world = World()
     world.reader.call("init")
     given = world.ledger.seq
     grants.revoke_grant(world.operator, world.reader.user, "north")

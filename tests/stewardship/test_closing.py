@@ -107,7 +107,7 @@ def test_global_can_be_split_but_not_merged_or_archived(world):
     outsider, mid = world.outsider, world.steward.save("Payroll runs monthly.", domain="global")
     effects = plan(world.steward, split(world.steward, everyone, [mid])).effects
     assert [(each.user, each.before.why) for each in effects if each.lost] == [
-        (outsider.user, "every member")
+        (each.user, "every member") for each in (outsider, world.writer)
     ]
 
 

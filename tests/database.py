@@ -5,6 +5,7 @@ committed, analyzed or rolled back can reach it, in whichever order the folders 
 """
 
 import shutil
+from unittest.mock import patch
 
 import psycopg
 import pytest
@@ -14,6 +15,7 @@ from django.db.backends.signals import connection_created
 from django.test.utils import setup_databases, teardown_databases
 
 from cerebro_site import database, home, roles
+from cerebro_site.postgres import server
 from memories.search import spaces
 from tests.walls import RoleSwitch
 
@@ -29,10 +31,10 @@ def pytest_configure(config):
 def administer(*statements):
     """From outside the tests' database, which can be neither copied nor dropped while it is in use."""
     connections.close_all()
-    with psycopg.connect(**connection.get_connection_params() | {"dbname": "postgres"}) as server:
-        server.autocommit = True
+    with psycopg.connect(**connection.get_connection_params() | {"dbname": "postgres"}) as outside:
+        outside.autocommit = True
         for statement in statements:
-            server.execute(statement)
+            outside.execute(statement)
 
 
 class Template:
@@ -58,7 +60,9 @@ class Template:
 
 @pytest.fixture(scope="session")
 def template(django_test_environment, django_db_blocker):
-    with database.running():
+    # Nothing here need outlast a crash, and a slow disk would hold up each copy.
+    quick = server._configuration() | {"fsync": "off"}
+    with patch.object(server, "_configuration", return_value=quick), database.running():
         with django_db_blocker.unblock():
             databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
             spaces.prepare()

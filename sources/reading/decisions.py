@@ -49,13 +49,13 @@ _UNFILLED = re.compile(
 )
 _LINK = re.compile(r"\[\[([^\[\]|]+)[^\[\]]*\]\]|\[([^\[\]]*)\](?:\(<?([^()#>]*)[^()]*\))?")
 _OVER = re.compile(
-    r"^[\W\d_]*(?:accepted[\W\d_]+(?:(?:later|now|then) )?)?"
-    r"(?:super[sc]e+ded|deprecated|rejected|obsolete|withdrawn|retired|replaced)",
+    r"^[\W\d_]*(?:super[sc]e+ded|deprecated|rejected|obsolete|withdrawn|retired|replaced"
+    r"|accepted[\W\d_]+(?:(?:later|now|then) )?super[sc]e+ded[\W\d_]*$)",
     re.I | re.M,
 )
 _PROPOSED = re.compile(r"^[\W\d_]*(?:proposed|draft|pending|in review|under review)", re.I | re.M)
 _ACCEPTED = re.compile(r"^[\W\d_]*(?:accepted|approved|adopted|decided|implemented|active)", re.I | re.M)
-_NOT_CHOSEN = re.compile(r"~~[^~]*~~|^[-*] \[ \].*", re.M)
+_NOT_CHOSEN = re.compile(r"~~[^~]*~~|^[-*] \[ \].*|^\d+[.)] ", re.M)
 
 
 def standing(path: PurePosixPath, properties: Mapping[str, Any], text: str) -> Standing | None:
@@ -101,7 +101,7 @@ def _under_header(preamble: str) -> dict[str, str]:
 
 
 def _asserted(texts: list[str]) -> str:
-    """Without what is struck out, left unfilled or said of only a part."""
+    """Without a list's numbers, and what is struck out, left unfilled or said of only a part."""
     return _IN_PART.sub("", _UNFILLED.sub("", _NOT_CHOSEN.sub("", "\n\n".join(texts)[:5000])))
 
 

@@ -208,6 +208,7 @@ def test_the_ways_of_saying_superseded(old, new):
         ("| Status | Accepted |\n|-|-|\n| Superseded by | None |", "Status: accepted\n## Supersedes\nNone"),
         ("| Status | Superseded by |\n|-|-|\n| Accepted | |", "Status: accepted"),
         ("## Status\nAccepted\n## Superseded by\n\nN/A", "Status: accepted\n## Replaces\n\n1 cron job"),
+        ("Status: accepted. Replaced the old plan.", "Status: accepted\n## Supersedes\n1. The wiki page"),
         ("Status: accepted; points 2 and 4 superseded by ADR-2", "Status: accepted"),
         ("Status: accepted", "Status: accepted\n**Supersedes:** ADR-001, section 2"),
         ("Status: accepted", "Status: accepted\nSupersedes: nothing, but builds on [1](0001-use-mysql.md)"),

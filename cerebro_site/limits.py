@@ -18,19 +18,22 @@ def limited(application: ASGIApp) -> ASGIApp:
             return await application(scope, receive, send)
         limit = next((most for path, most in BY_PREFIX.items() if scope["path"].startswith(path)), USUAL)
         headers = MutableHeaders(scope=scope)
-        # MCP tells of this in its own way.
-        if rates.limiter.is_spent(headers.get("authorization", "")) and not scope["path"].startswith("/mcp"):
+        # MCP refuses with a tool's error, which takes the id from a body that was read whole.
+        is_mcp = scope["path"].startswith("/mcp")
+        readable = limit * MEBIBYTE * (2 if is_mcp else 1)
+        if not is_mcp and rates.limiter.is_spent(headers.get("authorization", "")):
             return await refuse(rates.refusal(), scope, receive, send)
         body, size, more = bytearray(), int(headers.get("content-length", 0)), True
-        while more and size <= limit * MEBIBYTE:
+        while more and size <= readable:
             message = await receive()
             if message["type"] == "http.disconnect":
                 return None
             body += message.get("body", b"")
             size, more = len(body), message.get("more_body", False)
         if size > limit * MEBIBYTE:
-            refusal = TooLarge(f"A request here can have at most {limit} MiB. Send less at a time.")
-            return await refuse(refusal, scope, receive, send)
+            scope["refusal"] = TooLarge(f"A request here can have at most {limit} MiB. Send less at a time.")
+        if size > readable:
+            return await refuse(scope["refusal"], scope, receive, send)
 
         headers["content-length"] = str(size)  # Django reads no chunked body without it.
         if "*" in (kind := headers.get("content-type", "")):

@@ -52,12 +52,18 @@ def test_a_declared_size_is_refused_before_the_body_is_sent(server_url):
 @pytest.mark.parametrize("send", [bytes, in_chunks])
 @pytest.mark.parametrize(
     ("path", "payload", "limit"),
-    [("/mcp", INIT, 2), ("/api/v1/init/", {}, 2), ("/api/v1/memories/batch/", {"memories": []}, 16)],
+    [("/mcp", INIT, 4), ("/api/v1/init/", {}, 2), ("/api/v1/memories/batch/", {"memories": []}, 16)],
 )
 def test_a_request_may_be_as_large_as_its_limit(http, send, path, payload, limit):
     body = json.dumps(payload).encode().rjust(limit * MEBIBYTE)
     assert http.post(path, content=send(body)).status_code == 200
     assert error(http.post(path, content=send(body + b" "))) == (413, "too_large", None)
+
+
+def test_a_tool_call_past_its_limit_is_a_tool_error(http):
+    body = json.dumps(INIT).encode().rjust(2 * MEBIBYTE)
+    assert "structuredContent" in http.post("/mcp", content=body).json()["result"]
+    assert '"too_large"' in http.post("/mcp", content=body + b" ").json()["result"]["content"][0]["text"]
 
 
 def test_a_chunked_body_is_read_whole(http, committed_world):

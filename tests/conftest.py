@@ -25,7 +25,7 @@ def with_writer():
 
 @pytest.fixture
 def world(stage):
-    """An organization in a transaction that is rolled back."""
+    """An organization with its writer, in a transaction that is rolled back."""
     return stage(with_writer)
 
 

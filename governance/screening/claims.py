@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from governance.screening.citations import quotations
 from governance.screening.values import URL, VALUE_WORDS, Value, values
-from governance.screening.vocabulary import COPULAS, FILLERS, MEANINGS, MODALS, NEGATIONS
+from governance.screening.vocabulary import BEFORE, COPULAS, FILLERS, KEEP, MEANINGS, MODALS, NEGATIONS
 from memories.search.terms import STOP_WORDS, terms
 from memories.statements import Statement, split
 
@@ -18,6 +19,7 @@ _WORD = re.compile(URL.pattern + r"|[^\s!-/:-@\[-`{-~“”‘’—–…]+(?:(
 _IDENTIFIER = re.compile(r"[\d_@]|\w\w\.\w")
 _VALUE_TERMS = frozenset(terms(VALUE_WORDS))
 _KNOWN = frozenset(MEANINGS)
+_CEASED = re.compile(r"(?:stopped|ceased) (?!during)\w+ing\b")
 _MARKER = re.compile(r"\d{1,3}[.)]\s+")
 
 
@@ -59,7 +61,7 @@ class Claim:
             tokens += self._words_between(position, value.start, first=not tokens)
             tokens.append(Token("value", f"<{value.kind}>", False, False, value.start, value.end))
             position = value.end
-        return [*tokens, *self._words_between(position, len(self.text), first=not tokens)]
+        return _as_kept([*tokens, *self._words_between(position, len(self.text), first=not tokens)])
 
     @cached_property
     def sequence(self) -> list[str]:
@@ -99,9 +101,20 @@ class Claim:
 
     def _words_between(self, start: int, end: int, *, first: bool) -> Iterator[Token]:
         for match in _WORD.finditer(self.text, start, end):
-            for meaning in _read(match[0], first):
+            word = "not" if _CEASED.match(self.text, match.start()) else match[0]
+            for meaning in _read(word, first):
                 yield Token(*meaning, *match.span())
             first = False
+
+
+def _as_kept(tokens: list[Token]) -> list[Token]:
+    """What is "deleted after 90 days" is "kept for 90 days", and not the opposite."""
+    for at, (one, following) in enumerate(pairwise(tokens)):
+        if (one.key, one.opposite, following.key) == (BEFORE, True, "<duration>"):
+            kept = [token._replace(opposite=False) if token.key == KEEP else token for token in tokens[:at]]
+            if kept != tokens[:at]:
+                return [*kept, one._replace(role="stop", key="for", opposite=False), *tokens[at + 1 :]]
+    return tokens
 
 
 def _terms(text: str) -> frozenset[str]:

@@ -63,12 +63,22 @@ def _other_polarity(pair: Pair) -> str | None:
     unshared = (pair.only_x | pair.only_y) - english.COUNTERPARTS.keys()
     if len(unshared) > (len(pair.shared) / 2 if pair.is_brief else 0):
         return None
-    if not all(value.is_period for value in unmatched(x.values, y.values) + unmatched(y.values, x.values)):
+    own_values = unmatched(x.values, y.values) + unmatched(y.values, x.values)
+    if not (all(value.is_period for value in own_values) or _denies_outright(pair)):
         return None
     for claim, other, own in ((x, y, pair.only_x), (y, x, pair.only_y)):
         if _opposes_subjects(claim, other) or _denies_an_aside(claim, own):
             return None
     return contrast(x, y)
+
+
+def _denies_outright(pair: Pair) -> bool:
+    """True of "Vouchers never expire" and "Vouchers expire after a year": no value can reconcile them."""
+    sides = (pair.x, pair.y, pair.only_x), (pair.y, pair.x, pair.only_y)
+    return any(
+        reversals(claim, other) and not (claim.values or own or other.keys & english.THRESHOLDS)
+        for claim, other, own in sides
+    )
 
 
 def _denies_an_aside(claim: Claim, own: set[str]) -> bool:

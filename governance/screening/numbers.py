@@ -17,7 +17,9 @@ ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "
 
 _WORD = rf"(?:{'|'.join(_WORDS)})\b"
 _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
-_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,18})(?:\.\d{1,9})?(?!\d)"
+# 1.200,50 and 12,50, but not the list 1,2,3.
+_CONTINENTAL = r"(?<!\d,)(?:\d{1,3}(?:[. ]\d{3}){1,6}|\d{1,18}),\d\d?(?!,?\d)|\d{1,3}(?:\.\d{3}){2,6}"
+_DIGITS = rf"(?:{_CONTINENTAL}|(?:\d{{1,3}}(?:[,' ]\d{{3}}){{1,6}}|\d{{1,18}})(?:\.\d{{1,9}})?)(?!\d)"
 NUMBER = (
     rf"(?:{_DIGITS}(?:k\b|bn\b| {_SCALE})?"
     rf"|(?:{_WORD}|a {_SCALE})(?:[ -](?:{_WORD}|{_SCALE}(?: and(?= {_WORD}))?)){{0,8}})"
@@ -25,12 +27,16 @@ NUMBER = (
 FRACTION = rf"(?:(?:a|one|two|three)[ -](?:{'|'.join(_PARTS)})s?|half)\b"
 
 _PIECE = re.compile(r"[\d.]+|[a-z]+")
+_GROUPING = re.compile(r"(?<=\d)[,' ](?=\d{3})")
 
 
 def number(text: str) -> float:
     """Return the value of lower-case text that matches `NUMBER` or `FRACTION`, with any suffix ("1.2m")."""
     total = group = 0.0
-    for piece in _PIECE.findall(text.replace(",", "")):
+    text = _GROUPING.sub("", text)
+    if "," in text or text.count(".") > 1:
+        text = text.replace(".", "").replace(",", ".")
+    for piece in _PIECE.findall(text):
         if scale := _SCALES.get(piece) or _SUFFIXES.get(piece):
             group = (group or 1) * scale
             if scale >= 1000:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from heapq import nlargest, nsmallest
-from itertools import product
+from itertools import product, takewhile
 
 from governance.screening import vocabulary as english
 from governance.screening.claims import Claim, Text
-from governance.screening.subjects import differ_in_title, is_label
+from governance.screening.subjects import differ_in_opening, differ_in_title, is_label
 from governance.screening.values import Value
 from governance.screening.wording import Swap, absent, are_alternatives, swaps, unmatched
 
@@ -89,11 +89,26 @@ class Pair:
         x, y = self.x, self.y
         return (
             bool(x.words & english.EXCEPTIONS) != bool(y.words & english.EXCEPTIONS)
-            or are_alternatives(x.words - self.b.context(y), y.words - self.a.context(x))
+            or (
+                are_alternatives(x.words - self.b.context(y), y.words - self.a.context(x))
+                and not self.answers_with_alternatives
+            )
+            or self._has_other_case
             or any(self._sets_the_scene(mine) for mine, _ in self.changes)
             or self._lacks_a_subject
             or differ_in_title(self.a, self.b, x, y)
+            or differ_in_opening(self.a, self.b, x, y)
         )
+
+    @property
+    def answers_with_alternatives(self) -> bool:
+        """True of "Acme is on the Pro plan" and "Acme is on the Basic plan", whose subject is the same."""
+        if not (self.swaps and len(self.swaps) == 1 and are_alternatives(self.only_x, self.only_y)):
+            return False
+        mine = self.swaps[0].mine
+        leading = takewhile(lambda token: token.role == "stop", reversed(self.x.before(mine[0].start)))
+        keys = {token.key for token in leading}
+        return bool(keys & english.COPULAS) and "for" not in keys and len(self.x.after(mine[-1].end)) < 3
 
     @property
     def is_narrowed(self) -> bool:
@@ -116,6 +131,17 @@ class Pair:
             not self.is_brief and len(self.shared) < 2 and (":" in x.text or bool(x.keys & english.PRONOUNS))
         )
 
+    @property
+    def _has_other_case(self) -> bool:
+        """True of two rows of a tariff ("A 5 kg bag costs $9"), or of a diary ("Met Ana on 3 May")."""
+        x, changed = self.x, [mine for mine, _ in self.changes]
+        if len(changed) < 2:
+            return any(value.is_period for value in changed) and _is_diary_entry(x)
+        first, last = changed[0], changed[-1]
+        between = {token.key for token in x.after(first.end) if token.end <= last.start}
+        leading = {token.key for token in x.before(first.start)[-1:]}
+        return bool(between) and between.isdisjoint(("and", "or", "to")) and leading <= english.CASES
+
     def _sets_the_scene(self, value: Value) -> bool:
         """Whether a value says which case the statement is about, and not what holds in that case."""
         before = [token.key for token in self.x.before(value.start)]
@@ -126,6 +152,13 @@ class Pair:
             return False
         is_threshold = not english.THRESHOLDS.isdisjoint(before[-1:])
         return names_a_case or is_threshold or value.kind in ("frequency", "weekday")
+
+
+def _is_diary_entry(claim: Claim) -> bool:
+    """It opens with what was done, and to whom or what, as "Planned launch is on 3 May" does not."""
+    verb, *others = claim.tokens
+    has_object = any(token.is_name or token.key in english.ARTICLES for token in others[:1])
+    return has_object and english.is_past(claim.text[: verb.end]) and claim.keys.isdisjoint(english.COPULAS)
 
 
 def _keeps_values_apart(claim: Claim) -> bool:

@@ -15,7 +15,9 @@ def other_party(pair: Pair) -> str | None:
     if not (pair.swaps and swaps_one_party(pair)):
         return contrast(x, y) if not pair.swaps and _has_other_owner(pair) else None
     mine, theirs = pair.swaps[0]
-    if not (_fills_a_sole_place(x, mine) and _fills_a_sole_place(y, theirs)):
+    if not (
+        pair.answers_with_alternatives or (_fills_a_sole_place(x, mine) and _fills_a_sole_place(y, theirs))
+    ):
         return None
     return f"One says {quote(x, mine[0], mine[-1])}, the other {quote(y, theirs[0], theirs[-1])}."
 
@@ -56,7 +58,9 @@ def _has_other_owner(pair: Pair) -> bool:
         return False
     if _closing_name(x) >= pair.only_x and _closing_name(y) >= pair.only_y:
         return has_sole_role or (len(x.words & y.words) > 1 and ":" not in x.text)
-    return has_sole_role and ("by" in x.keys) != ("by" in y.keys)
+    # The one is the other turned round.
+    is_turned = ("by" in x.keys) != ("by" in y.keys) or bool(_closing_name(x)) != bool(_closing_name(y))
+    return has_sole_role and is_turned
 
 
 def _closing_name(claim: Claim) -> set[str]:

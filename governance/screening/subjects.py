@@ -44,6 +44,15 @@ def differ_in_title(a: Text, b: Text, x: Claim, y: Claim) -> bool:
     )
 
 
+def differ_in_opening(a: Text, b: Text, x: Claim, y: Claim) -> bool:
+    """Whether "It has 80 seats" or "Seats: 80" follows openings that name different things."""
+    first_a, first_b = a.claims[0], b.claims[0]
+    leans_on_it = ": " in x.text or any(token.key in PRONOUNS for token in x.tokens[:1])
+    if not leans_on_it or x.span[0] <= first_a.span[0] or y.span[0] <= first_b.span[0]:
+        return False
+    return _contrast(first_a, first_b, a.words | a.subject.words, b.words | b.subject.words, in_prose=True)
+
+
 def differ_in_aspect(a: Text, b: Text) -> bool:
     """True of the titles "Loan term" and "Loan decision", but not of "Loan period" and "Loan length"."""
     own_a, own_b = (
@@ -73,11 +82,14 @@ def _labels_subject(title: Claim, value: Value, claim: Claim) -> bool:
     return not (noun & TITLE_WORDS or (ends_a_topic and unmatched([value], claim.values)))
 
 
-def _contrast(x: Claim, y: Claim, context_x: Set[str], context_y: Set[str]) -> bool:
+def _contrast(
+    x: Claim, y: Claim, context_x: Set[str], context_y: Set[str], *, in_prose: bool = False
+) -> bool:
     only_x, only_y = absent(x.words, context_y) - TITLE_WORDS, absent(y.words, context_x) - TITLE_WORDS
     if not (only_x and only_y):
         return False
-    if are_alternatives(only_x, only_y) or (only_x & _names(x) and only_y & _names(y)):
+    names_x, names_y = (x.names, y.names) if in_prose else (_names(x), _names(y))
+    if are_alternatives(only_x, only_y) or (only_x & names_x and only_y & names_y):
         return True
     # "Acme payment terms" and "Globex payment terms": the same thing, of something else.
     return x.sequence[0] in only_x and y.sequence[0] in only_y and x.sequence[-1] == y.sequence[-1]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from math import isclose
+from math import inf, isclose
 from typing import NamedTuple
 
 from governance.screening.numbers import FRACTION, NUMBER, NUMBER_WORDS, ORDINALS, number
@@ -72,6 +72,7 @@ _SECONDS = _table(
 _CALENDAR_UNITS = {"mo", "month", "quarter", "yr", "year", "decade"}
 _ADVERBS = {f"{unit}ly": unit for unit in ("hour", "night", "week", "fortnight", "month", "quarter", "year")}
 _ADVERBS |= {"daily": "day", "biweekly": "fortnight", "annually": "year", "annual": "year"}
+_POUND, _FOOT = 453.59237, 0.3048
 _UNITS: dict[str, dict[str, float]] = {
     "size": {
         "byte": 1,
@@ -80,9 +81,12 @@ _UNITS: dict[str, dict[str, float]] = {
         "gb gib gigabyte gig": 2**30,
         "tb tib terabyte": 2**40,
     },
-    "weight": {"mg milligram": 1e-3, "g gram": 1, "kg kilo kilogram": 1e3, "tonne": 1e6, "lb": 453.59},
-    "length": {"mm": 1e-3, "cm": 0.01, "metre meter": 1, "km kilometre kilometer": 1e3, "mile": 1609.3},
-    "volume": {"ml": 1e-3, "litre liter": 1},
+    "weight": {"mcg µg microgram": 1e-6, "mg milligram": 1e-3, "g gram": 1, "kg kilo kilogram": 1e3}
+    | {"t tonne": 1e6, "oz ounce": _POUND / 16, "lb": _POUND},
+    "length": {"mm millimetre millimeter": 1e-3, "cm centimetre centimeter": 0.01, "metre meter": 1}
+    | {"km kilometre kilometer": 1e3, "inch inches": _FOOT / 12, "ft foot feet": _FOOT, "mile": 5280 * _FOOT},
+    "volume": {"ml millilitre milliliter": 1e-3, "cl": 0.01, "l litre liter": 1},
+    "power": {"watt": 1, "kw kilowatt": 1e3, "mw megawatt": 1e6},
 }
 _MEASURES = {name: (kind, size) for kind, units in _UNITS.items() for name, size in _table(units).items()}
 _CURRENCIES = {"$": "usd", "dollar": "usd", "€": "eur", "euro": "eur", "£": "gbp", "pound": "gbp"}
@@ -104,6 +108,10 @@ _UNIT = rf"(?:(?:business|working|calendar|full|whole) )?(?P<unit>{'|'.join(_SEC
 _LONG_UNIT = _UNIT.replace("(?P<unit>", r"(?=\w{3}|mo|yr)(?P<unit>")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|sept|{'|'.join(_MONTH_NUMBERS)})\b"
 _DAY_OF_MONTH = rf"(?P<day>[0-3]?\d(?:st|nd|rd|th)?|{'|'.join(ORDINALS)})\b"
+# "Sat" and "sun" are words too, so they count only in a range.
+_WEEKDAY = (
+    r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thu|thurs?|fri|(?<=[-–])(?:sat|sun))\b"
+)
 _YEAR = r"(?P<year>(?:19|20)\d\d)\b"
 _OF_YEAR = rf"(?:\.?,? (?:of )?{_YEAR})?"
 
@@ -153,6 +161,10 @@ def _duration(match: re.Match[str]) -> Reading:
     return "duration", float((count + halves) * _SECONDS[match["unit"]]), match["unit"]
 
 
+def _hours_and_minutes(match: re.Match[str]) -> Reading:
+    return "duration", 3600 * number(match[1]) + 60 * number(match[2] or match[3]), "minute"
+
+
 def _frequency(match: re.Match[str]) -> Reading:
     parts = match.groupdict()
     unit = _ADVERBS.get(match["unit"], match["unit"])
@@ -180,7 +192,7 @@ _PATTERNS: list[tuple[str, Callable[[re.Match[str]], Reading]]] = [
     (rf"(?<=the )(?=\d+[snrt]|\w+ (?:day )?of (?:each|every|the) month){_DAY_OF_MONTH}(?: day\b)?", _date),
     (rf"(?P<part>q[1-4]|h[12]|(?:{'|'.join(ORDINALS[:4])}) (?:quarter|half))\b{_OF_YEAR}", _period),
     (r"fy ?(?:20)?(\d\d)\b", lambda m: ("period y", (int(m[1]),), "")),
-    (r"((?:mon|tues|wednes|thurs|fri|satur|sun)day)s?\b", lambda m: ("weekday", m[1], "")),
+    (_WEEKDAY, lambda m: ("weekday", m[0][:3], "")),
     (r"(?P<hour>[01]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b", _time),
     (r"(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?::\d\d)?\b", _time),
     (r"(?:12 )?(noon|midday|midnight)\b", lambda m: ("time", 0.0 if m[1] == "midnight" else 720.0, "")),
@@ -189,6 +201,15 @@ _PATTERNS: list[tuple[str, Callable[[re.Match[str]], Reading]]] = [
     (rf"({NUMBER}) ?(?:%|per ?cent\b|pct\b)", lambda m: ("percentage", number(m[1]), "")),
     (rf"({NUMBER}) basis points?", lambda m: ("percentage", round(number(m[1]) / 100, 9), "")),
     (rf"({NUMBER})[ -]?({'|'.join(_MEASURES)})s?\b", _measure),
+    (
+        rf"({NUMBER}) ?(?:°|degrees?\b)(?: ?(?:c|celsius|centigrade|(f|fahrenheit))\b)?",
+        lambda m: ("fahrenheit" if m[2] else "degrees", number(m[1]), ""),
+    ),
+    (
+        rf"({NUMBER}) ?(?:h|hr|hour)s?(?:(?:,| and)? ?({NUMBER}) ?(?:m|min|minute)s?|([0-5]\d))\b",
+        _hours_and_minutes,
+    ),
+    ("unlimited", lambda _: ("count", inf, "")),
     (
         rf"(?:(?P<times>once|twice|{NUMBER} times) (?:an?|per|each|every)|every|each|per)"
         rf" (?:(?P<n>{NUMBER}|other) )?{_LONG_UNIT}",
@@ -215,7 +236,7 @@ _READERS = [(re.compile(pattern), read) for pattern, read in _PATTERNS]
 # Trying every pattern at every word is slow, so this finds the few places where one could begin.
 _BEGINNING = re.compile(
     r"(?<![a-z\d_])(?<![a-z]-(?=\d))(?<!\d\.)(?:[\d$€£¥₹]|[qhv]\d|fy|(?<=/)[a-z]"
-    rf"|(?:{NUMBER}|{_MONTH}|{_CODE}|\w{{3,6}}days?|an?|half|once|twice|every|each|per|noon|midnight"
+    rf"|(?:{NUMBER}|{_MONTH}|{_CODE}|{_WEEKDAY}|unlimited|an?|half|once|twice|every|each|per|noon|midnight"
     rf"|{'|'.join([*ORDINALS, *_ADVERBS])})\b)"
 )
 _MINUS = re.compile(r"[^\d\s] [-−]$")
@@ -225,7 +246,7 @@ _AFTER_PREPOSITION = re.compile(r"\b(?:for|after|within|in|of|to|than|is|lasts?|
 def values(text: str) -> Iterator[Value]:
     """Yield the values of `text` in order."""
     # "İ" is the one letter that grows when lowered, which would shift the offsets.
-    lowered = text.replace("İ", "I").lower().replace("\n", " ").replace("\xa0", " ")
+    lowered = text.replace("İ", "I").lower().replace("\n", " ").replace("\xa0", " ").replace("\u202f", " ")
     lowered = URL.sub(lambda address: "_" * len(address[0]), lowered)
     position, follows_amount = 0, False
     while beginning := _BEGINNING.search(lowered, position):

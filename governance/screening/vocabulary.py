@@ -119,6 +119,8 @@ CONDITIONS = _words("if when whenever while unless until during")
 COPULAS = _words("is are was were be remains")
 ARTICLES = _words("the a an our their its")
 THRESHOLDS = _keys("over under above below than beyond exceeding")
+# After one of these, a value may say which case is meant.
+CASES = ARTICLES | _words("of for with within") | _keys("before")
 PRONOUNS = _words("it its they their he his she her this that these those")
 # Opening a statement, these are verbs, where other words with an opposite describe its subject.
 COMMANDS = _keys("allow require enable include accept keep increase before")
@@ -128,6 +130,7 @@ OPEN_ENDED = _keys(
     """support integrate include offer provide available accept allow compatible work contain cover sell speak
     publish export import member attend certified depend add also can may has have another""",
 )
+KEEP, BEFORE = _stems("keep before")
 # Only one party does these to a thing.
 SOLE_ROLES = _keys("own lead manage head chair responsible accountable maintain approve sole alone")
 # The number after one of these is a name.

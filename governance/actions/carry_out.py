@@ -9,8 +9,9 @@ from cerebro.errors import Forbidden
 from domains.access import reach_of
 from domains.actions.checks import lock_organization
 from domains.actions.domains import check_names
+from domains.actions.grants import permission_for
 from domains.actors import Actor
-from domains.models import Domain, User
+from domains.models import Domain, Grant, Scope, TeamGrant, User
 from governance.actions import inheritance
 from governance.actions.reorganize import new_domain, require_as_previewed
 from governance.models import Reorganization
@@ -128,10 +129,12 @@ def _send(unit: Unit, memories: Sequence[Memory], target_id: str | None, reason:
 def _give_grants(unit: Unit, plan: Plan, target: Domain) -> None:
     order = plan.order
     lapsed = {grant.holder.pk: grant for grant in every_grant([target.pk])}
-    for planned in plan.grants:
-        grant = lapsed.get(planned.holder.pk, planned)
+    permissions = {scope: permission_for(scope) for scope in Scope}
+    for holder, scope, expires_at in plan.grants:
+        new = Grant(user=holder) if isinstance(holder, User) else TeamGrant(group=holder)
+        grant = lapsed.get(holder.pk, new)
         grant.organization, grant.content_object = order.organization, target
-        grant.permission, grant.expires_at, grant.revoked_at = planned.permission, planned.expires_at, None
+        grant.permission, grant.expires_at, grant.revoked_at = permissions[scope], expires_at, None
         grant.granted_by, grant.purpose = order.requested_by, order.reason
         unit.record(Event.GRANT_GIVEN, grant, reason=order.reason)
 

@@ -12,11 +12,10 @@ from django.db.models import Count, Q, QuerySet
 
 from cerebro.errors import Forbidden, Invalid, NotFound
 from domains.access import Reach, colleagues
-from domains.actions.grants import permission_for
-from domains.models import Grant, Membership, Scope, Team, TeamGrant, User
+from domains.models import Membership, Scope, Team, User
 from governance.models import Reorganization, Retention
 from governance.stewardship import risks
-from governance.stewardship.roster import Reader, Roster, earliest, latest, readers_of
+from governance.stewardship.roster import Holding, Reader, Roster, earliest, latest, readers_of
 from governance.stewardship.selection import movable
 from ledger.sql import AnyOf
 from memories import access
@@ -115,8 +114,8 @@ class Plan:
         )
 
     @cached_property
-    def grants(self) -> list[Grant | TeamGrant]:
-        """The grants to give in the target, unsaved. One that is live there already stays as it is."""
+    def grants(self) -> list[Holding]:
+        """The grants to give in the target. One that is live there already stays as it is."""
         members = self.order.members
         teams = Team.objects.filter(organization=self.reach.organization_id, pk__in=members)
         holders: list[User | Team] = [
@@ -124,15 +123,9 @@ class Plan:
             *(user for pk, user in self.roster.users.items() if pk in members),
         ]
         present = {grant.holder.pk for grant in self.roster.grants[self.target_id]}
-        permissions = {scope: permission_for(scope) for scope in Scope}
-        grants: list[Grant | TeamGrant] = []
-        for holder in sorted(holders, key=lambda holder: holder.pk):
-            if holder.pk not in present:
-                scope = Scope(members[holder.pk])
-                grant = Grant(user=holder) if isinstance(holder, User) else TeamGrant(group=holder)
-                grant.permission, grant.expires_at = permissions[scope], self._end(holder.pk, scope)
-                grants.append(grant)
-        return grants
+        new = [(holder, Scope(members[holder.pk])) for holder in holders if holder.pk not in present]
+        new.sort(key=lambda each: each[0].pk)
+        return [Holding(holder, scope, self._end(holder.pk, scope)) for holder, scope in new]
 
     @cached_property
     def readers_after(self) -> dict[str, Reader]:
@@ -167,7 +160,7 @@ class Plan:
     def access(self) -> list[object]:
         """All that the plan says of who reads what, for comparing."""
         return [
-            [(grant.holder.pk, grant.scope, grant.expires_at) for grant in self.grants],
+            [(grant.holder.pk, grant.scope.value, grant.expires_at) for grant in self.grants],
             *(
                 [(pk, reader.scope, reader.governs) for pk, reader in readers.items()]
                 for readers in (self.source_readers, self.target_readers, self.readers_after)

@@ -4,18 +4,27 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 
 from domains.access import Reach, colleagues
-from domains.models import Grant, Membership, Role, RoleAssignment, Scope, TeamGrant, User
+from domains.models import Grant, Membership, Role, RoleAssignment, Scope, Team, TeamGrant, User
 from domains.models.revocable import live
 from ledger.sql import AnyOf
 
 
-@dataclass(frozen=True)
-class Way:
+class Holding(NamedTuple):
+    """A grant, present or planned. Thousands of model instances would take most of a preview's time."""
+
+    holder: User | Team
+    scope: Scope
+    expires_at: datetime | None
+
+
+class Way(NamedTuple):
     """One reason why someone can read a domain."""
 
     why: str
@@ -34,7 +43,7 @@ class Reader:
     user: User
     ways: list[Way] = field(default_factory=list)
 
-    @property
+    @cached_property
     def scope(self) -> Scope | None:
         held = {way.scope for way in self.ways}
         return next((scope for scope in reversed(Scope) if scope in held), None)
@@ -43,7 +52,7 @@ class Reader:
     def stewards(self) -> bool:
         return not self.user.is_agent and self.scope == Scope.STEWARD
 
-    @property
+    @cached_property
     def governs(self) -> bool:
         return not self.user.is_agent and any(way.governs for way in self.ways)
 
@@ -81,19 +90,20 @@ class Roster:
         self.users = {user.pk: user for user in users}
         theirs, now = AnyOf("user", list(self.users)), live(reach.now)
         self.roles = list(_roles(reach).filter(theirs).order_by("role"))
-        self.teams: dict[str, list[Membership]] = defaultdict(list)
-        for membership in Membership.objects.filter(now, theirs):
-            self.teams[membership.team_id].append(membership)
+        self.teams: dict[str, list[tuple[str, datetime | None]]] = defaultdict(list)
+        memberships = Membership.objects.filter(now, theirs).values_list("team", "user", "expires_at")
+        for team_id, user_id, expires_at in memberships:
+            self.teams[team_id].append((user_id, expires_at))
         here = now & Q(AnyOf("content_object", domain_ids))
-        direct = list(Grant.objects.filter(here, theirs).prefetch_related("permission").order_by("pk"))
-        for own in direct:
-            own.user = self.users[own.user_id]
-        self.grants: dict[str, list[Grant | TeamGrant]] = {pk: [] for pk in domain_ids}
-        of_teams = TeamGrant.objects.filter(here).select_related("group", "permission").order_by("pk")
-        for grant in (*direct, *of_teams):
-            self.grants[grant.content_object_id].append(grant)
+        self.grants: dict[str, list[Holding]] = {pk: [] for pk in domain_ids}
+        direct = Grant.objects.filter(here, theirs).order_by("pk")
+        columns = ("content_object", "user", "permission__codename", "expires_at")
+        for domain_id, user_id, scope, expires_at in direct.values_list(*columns):
+            self.grants[domain_id].append(Holding(self.users[user_id], Scope(scope), expires_at))
+        for grant in TeamGrant.objects.filter(here).select_related("group", "permission").order_by("pk"):
+            self.grants[grant.content_object_id].append(Holding(grant.group, grant.scope, grant.expires_at))
 
-    def readers(self, domain_id: str, grants: Iterable[Grant | TeamGrant] | None = None) -> dict[str, Reader]:
+    def readers(self, domain_id: str, grants: Iterable[Holding] | None = None) -> dict[str, Reader]:
         """By user id, in order of name. With `grants`, who would read if those were the domain's."""
         readers: dict[str, Reader] = {}
         for user_id, way in self._ways(domain_id, self.grants[domain_id] if grants is None else grants):
@@ -101,14 +111,13 @@ class Roster:
                 readers.setdefault(user_id, Reader(user)).ways.append(way)
         return dict(sorted(readers.items(), key=lambda item: item[1].user.username.casefold()))
 
-    def _ways(self, domain_id: str, grants: Iterable[Grant | TeamGrant]) -> Iterator[tuple[str, Way]]:
-        for grant in grants:
-            if isinstance(grant, Grant):
-                yield grant.user_id, Way("own grant", grant.scope, grant.expires_at)
+    def _ways(self, domain_id: str, grants: Iterable[Holding]) -> Iterator[tuple[str, Way]]:
+        for holder, scope, expires_at in grants:
+            if isinstance(holder, User):
+                yield holder.pk, Way("own grant", scope, expires_at)
             else:
-                for member in self.teams[grant.group_id]:
-                    until = earliest(grant.expires_at, member.expires_at)
-                    yield member.user_id, Way(f"team {grant.group}", grant.scope, until)
+                for user_id, leaves_at in self.teams[holder.pk]:
+                    yield user_id, Way(f"team {holder}", scope, earliest(expires_at, leaves_at))
         if domain_id == self.global_id:
             for user_id in self.users:
                 yield user_id, Way("every member", Scope.READ_ONLY)

@@ -190,16 +190,16 @@ def test_markup_stays_text(world):
 
 # Beyond those of the merge form, which asks nothing of its own.
 QUERIES = {
-    "overview": 13,
-    "access": 16,
+    "overview": 14,
+    "access": 15,
     "recertify": 7,
     "split": 4,
     "merge": 0,
     "search": 6,
     "topics": 4,
-    "members": 11,
-    "preview": 17,
-    "merge preview": 18,
+    "members": 10,
+    "preview": 13,
+    "merge preview": 14,
     "progress": 1,
     "offboard": 12,
 }

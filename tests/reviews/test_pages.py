@@ -36,6 +36,14 @@ def test_a_review_shows_both_sides_with_what_differs_and_logs_it(world):
     assert set(logged.values_list("subject", flat=True)) == {old, new}
 
 
+def test_keeping_one_side_says_what_else_the_other_would_take_with_it(world):
+    world.writer.save(f"{FORTNIGHT} Keep the receipt. Refunds go to the card.", title="Refunds")
+    world.writer.save(f"{MONTH} Keep the receipt.", title="Refunds")
+    options = world.steward.admin.get(f"{QUEUE}{the_review(world).pk}/").context["options"]
+    assert options[0].effect == "It replaces the other."
+    assert options[1].effect.startswith("It replaces all of the other, with 1 undisputed statement.")
+
+
 def test_markup_in_a_memory_stays_text_on_every_page(world):
     for days in (14, 30):
         world.writer.save(f"The refund window is {days} days. {SCRIPT}", title=f"Refunds {SCRIPT}")

@@ -15,8 +15,8 @@ from memories.models import Memory
 
 OPTIONS = {
     Resolution.KEEP_ONE: [
-        Option("keep_newest", "Keep the newest of each", "The others are superseded by it."),
-        Option("keep_oldest", "Keep the oldest of each", "The others are superseded by it."),
+        Option("keep_newest", "Keep the newest of each", "It replaces all that the others say."),
+        Option("keep_oldest", "Keep the oldest of each", "It replaces all that the others say."),
     ],
     Resolution.APPROVE: [Option("approve", "Approve them all", "They take effect.")],
     Resolution.KEEP_BOTH: [Option("keep_both", "Keep them all", "Every memory below is current afterwards.")],

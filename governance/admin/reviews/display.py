@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.template.defaultfilters import pluralize
 from django.utils.html import escape, format_html
 from django.utils.text import Truncator
 
@@ -12,6 +13,7 @@ from governance.models import Cause, Kind, Resolution, Review
 from governance.reviews.explanation import is_as_found
 from ledger.events import Channel
 from ledger.models import Access
+from memories import facts
 from memories.models import Memory
 
 # Of a larger group, the first ones and the last are shown in full, and the others by title.
@@ -84,16 +86,36 @@ def options(review: Review, memories: Sequence[Memory], sides: Sequence[Side]) -
     found = []
     for decision in decisions_for(review, memories):
         if decision == Resolution.KEEP_ONE:
-            effect = f"It replaces {'the other' if is_pair else 'all the others'}."
             found += [
                 Option(
-                    f"{decision}:{side.memory.mid}", f"Keep {'the ' * is_pair}{side.label.lower()}", effect
+                    f"{decision}:{side.memory.mid}",
+                    f"Keep {'the ' * is_pair}{side.label.lower()}",
+                    _effect_of_keeping(review, side.memory, memories),
                 )
                 for side in sides
             ]
         elif decision in wording:
             found.append(Option(decision, *wording[decision]))
     return found
+
+
+def _effect_of_keeping(review: Review, kept: Memory, memories: Sequence[Memory]) -> str:
+    """A conflict is about one statement, but the decision is about whole memories."""
+    other, *more = (memory for memory in memories if memory != kept)
+    if more:
+        return "It replaces all the others."
+    undisputed = len(_said(other) - _said(kept)) - 1 if review.cause == Cause.DISAGREEMENT else 0
+    if undisputed < 1:
+        return "It replaces the other."
+    return (
+        f"It replaces all of the other, with {undisputed:,} undisputed statement{pluralize(undisputed)}. "
+        "To withdraw only the disputed one, open that memory and retire the statement."
+    )
+
+
+def _said(memory: Memory) -> set[str]:
+    content = memory.live_content
+    return {facts.wording(content[start:end]) for start, end, *_ in facts.assertions(content)}
 
 
 def _wording(review: Review, count: int) -> dict[Resolution, tuple[str, str]]:

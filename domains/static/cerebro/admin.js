@@ -1,7 +1,16 @@
 // A filter applies as soon as it is chosen, and ticking rows shows what can be done with them.
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-submit-on-change] :is(select, [list])")) target.form.submit();
+  if (target.matches("[data-submit-on-change] :is(select, [list])")) {
+    sessionStorage.filter = target.name;
+    target.form.submit();
+  }
   if (target.matches("[data-selectable] [type=checkbox]")) showSelection(target.form, target);
+});
+
+// Each arrow key chooses, and so loads the page anew. The keyboard must not lose its place.
+addEventListener("load", () => {
+  document.querySelector("[data-submit-on-change]")?.elements[sessionStorage.filter]?.focus();
+  delete sessionStorage.filter;
 });
 
 // Once a filter is edited, the matches below it are another filter's, and must not be acted on.

@@ -26,6 +26,13 @@
     for (const menu of document.querySelectorAll("details.more[open]")) menu.open = menu.contains(target);
   });
 
+  document.addEventListener("keydown", ({ key }) => {
+    const menu = key === "Escape" && document.querySelector("details.more[open]");
+    if (!menu) return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
+
   document.addEventListener("DOMContentLoaded", () => {
     document.querySelector(".sidebar .active")?.scrollIntoView({ block: "nearest" });
   });

@@ -76,7 +76,7 @@ def _in_words(error: Exception) -> str:
     """A fault of the machine, such as a full disk, a closed folder or a lost connection."""
     if isinstance(error, OSError):
         return f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
-    return f"The database failed: {str(error).strip().splitlines()[0]}"
+    return "The database failed: " + str(error).partition("\n")[0]
 
 
 def run(arguments: list[str]) -> None:

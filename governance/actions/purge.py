@@ -1,8 +1,8 @@
 """The step that destroys text. Its callers have taken their turn, and have dealt with holds and alarms."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from functools import reduce
 from itertools import chain
 from operator import attrgetter, or_
@@ -95,32 +95,38 @@ def _with_reason(versions: QuerySet[Any]) -> QuerySet[Any]:
 
 def _sharing_reasons(organization_id: str, mids: list[str], reviewed: list[Any]) -> list[int]:
     """The versions of other memories on which one change wrote the same reason, as a supersession does."""
-    own = _with_reason(Memory.history.filter(sql.AnyOf("mid", mids))).order_by("history_date")
-    written = chain(own.values_list(*_ABOUT).iterator(), map(attrgetter(*_ABOUT), reviewed))
-    others = _with_reason(Memory.history.filter(organization=organization_id))
-    others, erased = others.exclude(coverage.held(organization_id)), set(mids)
-    return sorted({pk for some in chunks(written) for pk, mid in _alike(others, some) if mid not in erased})
-
-
-def _alike(others: QuerySet[Any], written: list[tuple[str, str, datetime]]) -> list[tuple[int, str]]:
+    own = _with_reason(Memory.history.filter(sql.AnyOf("mid", mids))).values_list(*_ABOUT)
     # For each reason, the events that it was written with in each second.
     events: dict[str, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for reason, event, at in written:
+    for reason, event, at in chain(own.iterator(), map(attrgetter(*_ABOUT), reviewed)):
         events[reason][int(at.timestamp())].add(event)
-    # An index finds them by their time.
-    slots = {int(at.timestamp()) // ONE_CHANGE for *_, at in written}
-    spans = ([datetime.fromtimestamp((slot + end) * ONE_CHANGE, UTC) for end in (-1, 2)] for slot in slots)
-    near = reduce(or_, (Q(history_date__range=span) for span in spans))
-    found = others.filter(near, sql.AnyOf("history_change_reason", list(events))).order_by()
+    erased = set(mids)
     return [
-        (pk, mid)
-        for pk, mid, reason, event, at in found.values_list("pk", "mid", *_ABOUT)
-        if any(
+        pk
+        for pk, mid, reason, event, at in _written_near(organization_id, events)
+        if mid not in erased
+        and any(
             own_event != event or event not in _NOT_SHARED
             for second in range(int(at.timestamp()) - ONE_CHANGE, int(at.timestamp()) + ONE_CHANGE)
             for own_event in events[reason].get(second, ())
         )
     ]
+
+
+def _written_near(organization_id: str, seconds: Mapping[str, Iterable[int]]) -> Iterator[Any]:
+    """The versions, not under a hold, that have one of these reasons. An index finds them by their time."""
+    reasons: dict[int, set[str]] = defaultdict(set)
+    for reason, times in seconds.items():
+        for slot in {second // ONE_CHANGE + step for second in times for step in (-1, 0, 1)}:
+            reasons[slot].add(reason)
+    versions = _with_reason(Memory.history.filter(organization=organization_id)).order_by()
+    versions = versions.exclude(coverage.held(organization_id)).values_list("pk", "mid", *_ABOUT)
+    length = timedelta(seconds=ONE_CHANGE)
+    for slots in chunks(sorted(reasons)):
+        starts = (datetime.fromtimestamp(slot * ONE_CHANGE, UTC) for slot in slots)
+        near = reduce(or_, (Q(history_date__gte=at, history_date__lt=at + length) for at in starts))
+        wanted = list({reason for slot in slots for reason in reasons[slot]})
+        yield from versions.filter(near, sql.AnyOf("history_change_reason", wanted)).iterator()
 
 
 def _named_nowhere_else(mids: list[str]) -> QuerySet[Subject]:

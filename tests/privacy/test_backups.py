@@ -10,6 +10,8 @@ import httpx2
 import pytest
 from django.db import connection
 
+from cerebro_site.backups.archive import opened
+from cerebro_site.errors import SetupError
 from tests.runtime.installation import new_installation
 
 WORD = "zintrovak"
@@ -89,7 +91,8 @@ def test_a_restore_that_is_unasked_or_fails_changes_nothing(site, tmp_path):
 
     damaged = rewritten(site, tmp_path, {})
     damaged.write_bytes(damaged.read_bytes().replace(b"Porto", b"Paris"))
-    assert "is damaged" in cerebro.run("restore", damaged, "--overwrite").stderr
+    with pytest.raises(SetupError, match="is damaged"):  # Before PostgreSQL can see, and log, any row.
+        opened(damaged).__enter__()
 
     assert cerebro.request("load", {"mid": site.later})["memories"][0]["content"] == "Lunch is at noon."
 

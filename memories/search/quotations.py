@@ -98,7 +98,8 @@ def _best_first(weights: dict[str, float], title: str, near: Surroundings) -> li
     """Rank a passage's statements by the query words that they add to the title.
 
     Among equals, those that follow the best come first. So when the title is the question, or only the
-    meaning matched, the passage is quoted from its beginning.
+    meaning matched, the passage is quoted from its beginning. If the best has every word, earlier
+    paragraphs that have none are left out.
     """
     sought = weights.keys() - terms(title)
     scores = {
@@ -106,7 +107,9 @@ def _best_first(weights: dict[str, float], title: str, near: Surroundings) -> li
         for index in near.inside
     }
     best = max(scores, key=scores.__getitem__, default=0)
-    return sorted(scores, key=lambda index: (-scores[index], index < best, abs(index - best)))
+    first = near.paragraph(best)[0] if scores and sought <= set(terms(near.texts[best])) else 0
+    kept = (index for index in scores if scores[index] or index >= first)
+    return sorted(kept, key=lambda index: (-scores[index], index < best, abs(index - best)))
 
 
 def _length(spans: list[tuple[int, int]]) -> int:

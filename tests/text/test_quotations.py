@@ -55,6 +55,12 @@ def test_an_item_comes_with_its_lead_in_its_parent_and_the_closing_exception():
     assert quoted("refund", text) == ["Staff may:", "- In Lyon", "- Refund\n\nBut never on Sundays."]
 
 
+def test_the_last_paragraph_is_not_padded_with_unrelated_ones_before_it():
+    last = "Keep the receipt. Refunds take 30 days."
+    [(start, end)] = excerpt(weights("refund days"), hit(FILLER + last), 500)
+    assert (FILLER + last)[start:end] == last
+
+
 def test_a_row_comes_with_its_header():
     text = "| Task | Days |\n|---|---|\n| Ship | 2 |\n| Refund | 30 |"
     assert quoted("refund", text) == ["| Task | Days |", "| Refund | 30 |"]

@@ -1,6 +1,7 @@
 """The verbs as MCP tools, over stateless Streamable HTTP."""
 
 from concurrent.futures import Executor
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -67,8 +68,10 @@ class McpApplication:
             refusal.headers = {"WWW-Authenticate": _challenge(scope)}
             return await refuse(refusal, scope, receive, send)
         except Refusal as refusal:
-            # Clients drop the body of an HTTP error. As a tool's error, the advice reaches the agent.
             scope["refusal"] = refusal
+        # Clients drop the body of an HTTP error. As a tool's error, the advice reaches the agent.
+        if "refusal" in scope and not _calls_a_tool(scope):
+            return await refuse(scope["refusal"], scope, receive, send)
         return await self.sessions.handle_request(scope, receive, send)
 
     async def _list_tools(self, *_: Any) -> types.ListToolsResult:
@@ -94,6 +97,14 @@ class McpApplication:
             return types.CallToolResult(content=[_text(to_json(refusal.body()))], is_error=True)
         outcome["status"] = 200
         return types.CallToolResult(content=[_text(text)], structured_content=from_json(text))
+
+
+def _calls_a_tool(scope: Scope) -> bool:
+    with suppress(ValueError):
+        match scope["method"], from_json(scope["body"]):
+            case "POST", {"method": "tools/call"}:
+                return True
+    return False
 
 
 def _challenge(scope: Scope) -> str:

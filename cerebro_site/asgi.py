@@ -10,7 +10,7 @@ import django
 from starlette.routing import Route, Router
 
 from cerebro_site.handler import PooledHandler
-from cerebro_site.limits import limited
+from cerebro_site.limits import MCP_PATHS, limited
 from cerebro_site.origins import own_site_only
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cerebro_site.settings")
@@ -37,7 +37,7 @@ def create_application() -> Any:
         async with mcp.sessions.run(), alarms.running():
             yield
 
-    routes = [Route("/mcp", mcp), Route("/mcp/", mcp)]
+    routes = [Route(path, mcp) for path in MCP_PATHS]
     routes += [Route(f"/api/v1/alarms/stream{end}", alarms) for end in ("", "/")]
     router = Router(routes, redirect_slashes=False, default=pages, lifespan=lifespan)
     return probed(observed(own_site_only(limited(router))))

@@ -10,6 +10,7 @@ from cerebro.errors import TooLarge
 MEBIBYTE = 2**20
 # A browser sends a form's text percent-encoded, in up to twelve bytes a character.
 USUAL, BY_PREFIX = 2, {"/api/v1/memories/batch": 16, "/admin/sources/run/upload/": 16, "/admin/": 4}
+MCP_PATHS = ("/mcp", "/mcp/")
 
 
 def limited(application: ASGIApp) -> ASGIApp:
@@ -19,7 +20,7 @@ def limited(application: ASGIApp) -> ASGIApp:
         limit = next((most for path, most in BY_PREFIX.items() if scope["path"].startswith(path)), USUAL)
         headers = MutableHeaders(scope=scope)
         # MCP refuses with a tool's error, which takes the id from a body that was read whole.
-        is_mcp = scope["path"].startswith("/mcp")
+        is_mcp = scope["path"] in MCP_PATHS
         readable = limit * MEBIBYTE * (2 if is_mcp else 1)
         if not is_mcp and rates.limiter.is_spent(headers.get("authorization", "")):
             return await refuse(rates.refusal(), scope, receive, send)
@@ -39,7 +40,8 @@ def limited(application: ASGIApp) -> ASGIApp:
         if "*" in (kind := headers.get("content-type", "")):
             # Django fails on an RFC 2231 parameter in an unknown encoding, before any view could refuse it.
             headers["content-type"] = ";".join(part for part in kind.split(";") if "*" not in part)
-        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+        scope["body"] = bytes(body)
+        unread: list[Message] = [{"type": "http.request", "body": scope["body"]}]
 
         async def replay() -> Message:
             return unread.pop() if unread else await receive()

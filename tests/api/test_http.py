@@ -3,8 +3,10 @@
 import json
 from contextlib import closing
 from http.client import HTTPConnection
+from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 
 from domains.actions.tokens import revoke_token
 from tests.api.helpers import error, tool_call
@@ -95,3 +97,14 @@ def test_rest_and_mcp_share_one_rate_limit(http, settings, time_machine, monkeyp
     monkeypatch.undo()
     time_machine.shift(60)
     assert http.get("/api/v1/status/").status_code == 200
+
+
+def test_mcp_serves_nothing_while_it_cannot_check_the_token(http, monkeypatch):
+    monkeypatch.setattr("api.gate.authenticate", Mock(side_effect=OperationalError))
+    assert '"unavailable"' in http.post("/mcp", json=INIT).json()["result"]["content"][0]["text"]
+    for response in (
+        http.post("/mcp", json=INIT | {"method": "tools/list", "params": {}}),
+        http.post("/mcp", content=b"["),
+        http.request("GET", "/mcp", json=INIT, timeout=5),
+    ):
+        assert error(response) == (503, "unavailable", None)

@@ -29,10 +29,12 @@ _RELATION_LINE = re.compile(
     re.I | re.M,
 )
 _RELATION_SECTION = re.compile(r"^#+ (super[sc]e+de(?:s|d by):? *\n(?:(?!#).+|\n)*+)", re.I | re.M)
-_TABLE = re.compile(r"^(\|.*)\n\|[-:| ]+\n(\|.*)", re.M)
+_TABLE = re.compile(r"^(\|.*)\n\|[-:| ]+\n(\|.*)$(?!\n\|)", re.M)
+# A bare number could be a year, or count something.
+_NO_NAME = r"(?:19|20)\d\d\b|[1-9]\d* (?!(?:and|in|on)\b)(?-i:[a-z])"
 _NAME = (
     r"\[\[[^\[\]]+\]\]|\[[^\[\]]*\](?:\([^()]*\)|\[\w*\])?|[\w./-]+\.md\b"
-    r"|(?:(?:m?adr|dr|rfc|decision|record)[ #_-]*|\#)?\d{1,14}\b(?!-\d\d-)"
+    rf"|(?:(?:m?adr|dr|rfc|decision|record)[ #_-]*|\#|(?!{_NO_NAME}))\d{{1,14}}\b(?!-\d\d-)"
 )
 # Only the names that follow at once count: what comes after them is comment.
 _RELATION = re.compile(
@@ -93,7 +95,7 @@ def standing(path: PurePosixPath, properties: Mapping[str, Any], text: str) -> S
 
 
 def _under_header(preamble: str) -> dict[str, str]:
-    """The first row of a table that has the status as a column."""
+    """The only row of a table that has the status as a column. With more, it lists other records."""
     header, row = table.groups() if (table := _TABLE.search(preamble)) else ("", "")
     cells = dict(zip(map(plain_name, header.split("|")), row.split("|"), strict=False))
     status = _asserted([cells.get("status", "")])

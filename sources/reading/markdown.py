@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import PurePosixPath
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 import yaml
@@ -21,9 +22,9 @@ DECISION = "Decision"
 FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 _MARKUP = re.compile(
     r"(?P<code>^[ \t]*(?P<fence>```+|~~~+)[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]+`)"
-    r"|(?s:<!--.{0,20000}?-->|(?<!\S)%%.*?%%"
+    r"|(?s:<!--.{0,20000}?-->|^%%\n.*?%%|(?<!\S)%%.{0,20000}?%%"
     r"|\{%-? *comment *-?%\}.{0,20000}?\{%-? *endcomment *-?%\})"
-    r"|!\[\[[^\[\]\n]+\]\]|(?<=[(<\"'])data:[\w/+.-]{1,100};base64,[\w+/=]+"
+    r"|!\[\[[^\[\]\n]+\]\]|(?<=[(<\"'])data:[\w/+.-]{1,100};base64,[\w+/=]{100,}"
     r"|(?<![A-Za-z0-9])\[\[(?P<target>[^\[\]|\s][^\[\]|\n]*?)(?:\\?\|(?P<label>[^\[\]\n]*))?\]\](?!\()"
     r"|(?<!\S)\#(?P<tag>[^\W\d][\w/-]{0,99})",
     re.M,
@@ -103,7 +104,8 @@ def read(path: PurePosixPath, text: str, options: Options, title: str = "") -> D
         elif is_leaf:
             bare.append(str(offset + heading.start))
     if bare and document.sections:
-        document.notes.append(f"Headings with no text under them were left out: line {', '.join(bare)}.")
+        numbers = shorten(", ".join(bare), 200)
+        document.notes.append(f"Headings with no text under them were left out: line {numbers}.")
     return document
 
 

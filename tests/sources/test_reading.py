@@ -209,6 +209,7 @@ def test_the_ways_of_saying_superseded(old, new):
         ("| Status | Superseded by |\n|-|-|\n| Accepted | |", "Status: accepted"),
         ("## Status\nAccepted\n## Superseded by\n\nN/A", "Status: accepted\n## Replaces\n\n1 cron job"),
         ("Status: accepted. Replaced the old plan.", "Status: accepted\n## Supersedes\n1. The wiki page"),
+        ("Status: accepted, and v1 is deprecated by 2027.", "Status: accepted\nNote: replaces 1 old script."),
         ("Status: accepted; points 2 and 4 superseded by ADR-2", "Status: accepted"),
         ("Status: accepted", "Status: accepted\n**Supersedes:** ADR-001, section 2"),
         ("Status: accepted", "Status: accepted\nSupersedes: nothing, but builds on [1](0001-use-mysql.md)"),
@@ -220,6 +221,15 @@ def test_the_ways_of_saying_superseded(old, new):
 def test_what_supersedes_nothing(old, new):
     assert linked(old, new) == {}
     assert not read(OLD, old).standing.is_over
+
+
+def test_a_log_of_decisions_does_not_end_with_its_first_row():
+    log = "| Decision | Status |\n|-|-|\n| Use MySQL | Superseded |\n| Use PostgreSQL | Accepted |"
+    assert read("decisions.md", log).standing is None
+
+
+def test_percent_signs_far_apart_hide_nothing():
+    assert "Keep" in str(texts("a.md", "Write %% for one. " + "Keep this. " * 2000 + "So does %% here."))
 
 
 def linked(old, new):

@@ -63,10 +63,17 @@ CORRECTION = re.compile(
 )
 GREETING = _opening("hi|hello|hey|warmup|thanks|thank you")
 NO = _opening("no|nope")
+# These lead on to other work as easily as to more of the same.
+CONNECTIVE = _opening("and|also|then|why")
 FOLLOW_UP = _opening("""
     yes|yeah|yep|sure|and|but|also|then|why|what about|how about|same|option|go ahead|go with|it|it's|that
     that's|now (?:the|it|i)|(?:i'm )?getting|i (?:get|got|see)|traceback
     (?:(?:now|please|can you) )*(?:commit|push|(?:make|do|run|try|fix|change|test) (?:it|that|this|them))
+""")
+# A request that names no subject of its own has that of the work in hand.
+WRAPPING_UP = _anywhere(r"""
+    (?:for|about|of) (?:all (?:of )?)?(?:this|that|it|(?:these|the|those) changes|what (?:we|you) did)\W*\Z
+    (?:changelog(?: entry)?|post-?mortem|pr(?: description)?|pull request|commit message)\W*\Z
 """)
 _TASKS = (
     "add|brainstorm|build|create|debug|design|draft|find out|fix|implement|investigate|look into|migrate|plan"
@@ -99,14 +106,14 @@ RESERVATION = _anywhere("so far|but|however|except")
 DELIGHT = _anywhere(r"""
     wow|whoa|amazing|awesome|brilliant|beautiful(?:ly)?|fantastic|incredible|genius|magical|wonderful|eureka
     breakthrough|love (?:it|this|that)|nailed it|blown away|mind.?blowing|hell yes|holy \w+|perfect!|yes!!+
-    🎉|🤯|😍|exactly what i (?:wanted|needed)
+    🎉|🤯|😍|exactly what i (?:wanted|needed|was (?:hoping|looking) for)|game.?changer
+    gorgeous|stunning|so cool
 """)
-DOUBT = _anywhere(r"""
-    not|never|(?:is|was|does|did|do|wo)n't|but|broke\w*|wrong|fail\w*|bad|terrible|slow|make|would|should
-""")
+DOUBT = _anywhere(r"not|(?:is|was|does|did|do|wo)n't|but|broke\w*|wrong|fail\w*|bad|terrible|slow")
+WISH = _anywhere("never|make|would|should|more")
 GIVING_UP = _anywhere("""
     never ?mind|forget (?:it|that|this|about)|giv(?:e|ing) up|(?:drop|scrap|abandon|shelve) (?:it|that|this)
-    not worth (?:it|the)
+    not worth (?:it|the)|(?:not|isn't) (?:going|getting) anywhere|going nowhere|dead end|abandon(?:ing|ed)
 """)
 STARTING_OVER = _anywhere("""
     start(?:ing)? (?:over|again)|from scratch|scrap (?:it|that|this|the)|different approach|supersedes?
@@ -122,7 +129,8 @@ INCIDENT = _anywhere(r"""
     p0|(?:prod|production|site|service|checkout|api)(?: \w+)? (?:is|are|went) down|data loss|got paged
     on fire|hotfix|(?:prod|production)(?: \w+){0,2} (?:is|are) (?:broken|failing|crashing|returning 5\w+)
     security breach|(?:down|failing|crashing|broken|5\d\ds?) in (?:prod|production)
-    leaked (?:key|token|secret|credential)s?
+    leaked (?:key|token|secret|credential)s?|(?:pager|pagerduty|opsgenie) (?:is going off|went off|fired)
+    (?:urgent|emergency)[:!].{0,100}(?:down|5\d\ds?|failing|crashing|can't|cannot)|(?:being|was|been) paged
 """)
 RULE = _anywhere(
     "from now on|in (?:the )?future|remember (?:to|that)|lesson|^(?:please )?(?:always|never(?! mind))"
@@ -137,7 +145,8 @@ NOT_DONE = _anywhere(r"""
     still (?:fail\w*|broken|needs?|to do)
     (?:couldn't|could not|unable to|can't|cannot) (?:fix|find|finish|proceed)
     not (?:yet|done|finished|fixed|complete)|blocked (?:on|by)|waiting (?:for|on)|remains? to|left to do
-    next,? i'll
+    next,? i'll|(?:should|shall) i (?:go ahead|proceed|start)\?|before (?:this|it) is ready
+    (?:(?:is|are|still) (?:failing|red)|(?:not|aren't|isn't) passing)(?!.*\b(?:fixed|now|pass(?:es)?)\b)
 """)
 FINDING = _anywhere("""
     root cause|turn(?:s|ed) out
@@ -156,5 +165,6 @@ CREATIVE = _anywhere(r"""
     brainstorm\w*|story|stories|poems?|essays?|blog|newsletter|taglines?|slogans?|brand\w*|logos?|palette
     lyrics|illustrations?|typography|mock-?ups?|narrative|chapters?|novel|marketing|copywriting|headlines?
     tone|pitch|campaign|storyboard|moodboard|aesthetics?|creative|playful|artwork|prose|announcement
-    name ideas
+    name ideas|(?:a name|names) (?:for|and)|(?:some|ad|hero|landing page|website) copy|funny|witty|catchy
+    songs?|haikus?|screenplay|protagonist|speech
 """)

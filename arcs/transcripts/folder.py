@@ -26,6 +26,8 @@ def threads_in(files: Iterable[tuple[str, Path]], known: Mapping[int, str], repo
                 transcripts[name] = _read(path, spool)
             except OSError as error:
                 report.add(name, Result.FAILED, f"{error.strerror}.")
+            except UnicodeError as error:
+                report.add(name, Result.FAILED, str(error))
         threads = list(filter(candidates.is_work, weave(spool, known)))
     for name, each in transcripts.items():
         if each.is_used and each.damaged:
@@ -42,6 +44,6 @@ def _read(path: Path, spool: Spool) -> Transcript:
     transcript = Transcript(path.stem, datetime.fromtimestamp(int(path.stat().st_mtime), UTC))
     for adapter in ADAPTERS:
         if adapter.suffix == path.suffix.lower():
-            with open(path, encoding="utf-8-sig", errors="replace", opener=no_links) as file:
+            with open(path, encoding="utf-8-sig", errors="surrogateescape", opener=no_links) as file:
                 spool.add(transcript, transcript.exchanges(adapter.events(file)))
     return transcript

@@ -9,10 +9,15 @@ from typing import Any, TextIO
 CHUNK, LONGEST_STRING, LONGEST_LINE = 2**19, 2**15, 2**22
 
 _HALF_AN_ESCAPE = re.compile(r"\\(?:u\w{0,3})?\Z")
+# What `errors="surrogateescape"` makes of a byte that is not UTF-8.
+_STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
 
 
 def records(file: TextIO) -> Iterator[dict[str, Any] | int]:
-    """Each line's object, or its number if it is damaged. A last line still being written is left out."""
+    """Each line's object, or its number if it is damaged. A last line still being written is left out.
+
+    Damage can cut a character in two, but a whole record with a stray byte was saved in another encoding.
+    """
     number = 0
     while line := file.readline(CHUNK):
         number += 1
@@ -23,6 +28,8 @@ def records(file: TextIO) -> Iterator[dict[str, Any] | int]:
         except (ValueError, RecursionError):
             record = None
         if isinstance(record, dict):
+            if not line.isascii() and _STRAY_BYTE.search(line):
+                raise UnicodeError(f"Its encoding is not UTF-8 (line {number}). Save it as UTF-8.")
             yield record
         elif line.endswith("\n") and not line.isspace():
             yield number

@@ -10,14 +10,19 @@ from arcs.transcripts.exchanges import Exchange
 QUICK_WIN = timedelta(hours=2)
 # The lesser of the technical and the creative signs makes a bridge from this share of both.
 BRIDGE_FROM = 0.3
+# A reaction is looked for in so many of a prompt's first characters.
+REACTION = 140
 
 # Editing these says nothing about whether work is technical.
 _NOT_CODE = {"", ".md", ".mdx", ".txt", ".rst", ".tex", ".svg", ".fountain"}
 
 
 def is_delighted(prompt: str) -> bool:
-    """A reaction comes first in a prompt, before whatever is asked next."""
-    return bool(cues.DELIGHT.search(prompt[:60])) and not cues.DOUBT.search(prompt[:100])
+    """A reaction comes before whatever is asked next, unlike the "beautiful" in "make it beautiful"."""
+    if not (delight := cues.DELIGHT.search(prompt[:REACTION])):
+        return False
+    before, around = prompt[: delight.start()], prompt[: delight.end() + REACTION // 2]
+    return not (cues.WISH.search(before) or cues.REQUEST.search(before) or cues.DOUBT.search(around))
 
 
 def signs_in(exchange: Exchange, *, is_follow_up: bool) -> Counter[str]:

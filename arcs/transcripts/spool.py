@@ -31,16 +31,18 @@ class Spool:
         self._database.execute("CREATE TABLE copy (started, key, size, transcript, session, mark, exchange)")
 
     def add(self, transcript: Transcript, exchanges: Iterator[Exchange]) -> None:
+        """Nothing is kept of a transcript that fails halfway."""
         self._transcripts.append(transcript)
         terms: set[str] = set()
-        for each in exchanges:
-            row = (each.started.timestamp(), each.key, each.tally.total(), len(self._transcripts) - 1)
-            self._database.execute(
-                "INSERT INTO copy VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (*row, each.place.session, each.mark, pickle.dumps(each)),
-            )
-            if len(terms) < MOST_TERMS and not each.place.is_delegated:
-                terms.update(each.prompt_terms, each.reply_terms, each.files)
+        with self._database:
+            for each in exchanges:
+                row = (each.started.timestamp(), each.key, each.tally.total(), len(self._transcripts) - 1)
+                self._database.execute(
+                    "INSERT INTO copy VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    (*row, each.place.session, each.mark, pickle.dumps(each)),
+                )
+                if len(terms) < MOST_TERMS and not each.place.is_delegated:
+                    terms.update(each.prompt_terms, each.reply_terms, each.files)
         self.rarity.count(terms)
 
     def __iter__(self) -> Iterator[Copies]:

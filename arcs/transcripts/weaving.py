@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from itertools import islice
 
-from arcs.transcripts import cues
+from arcs.transcripts import cues, regions
 from arcs.transcripts.events import Kind
 from arcs.transcripts.exchanges import Exchange, Transcript
 from arcs.transcripts.spool import Copies, Spool
@@ -61,7 +61,7 @@ class _Fit:
             fit += -0.4 if thread.tickets.isdisjoint(self.exchange.tickets) else 0.4
         here, there = self.exchange.place, thread.last.place
         if here.session not in thread.strands and _TRUNKS.isdisjoint((here.branch, there.branch)):
-            fit += 0.08 if here.branch == there.branch else -0.15
+            fit += TO_JOIN - TO_STAY if here.branch == there.branch else -0.15
         return fit
 
     def _is_same_template(self, thread: Thread) -> bool:
@@ -160,7 +160,13 @@ class _Loom:
 
 
 def _reacts(exchange: Exchange) -> bool:
-    return bool(cues.FOLLOW_UP.match(exchange.prompt) or cues.CORRECTION.search(exchange.prompt))
+    prompt = exchange.prompt
+    if cues.FOLLOW_UP.match(prompt) or cues.CORRECTION.search(prompt) or cues.WRAPPING_UP.search(prompt):
+        return True
+    is_verdict = (
+        cues.ACCEPTANCE.search(prompt) or cues.GIVING_UP.search(prompt) or regions.is_delighted(prompt)
+    )
+    return bool(is_verdict) and not (exchange.files or "?" in prompt or cues.REQUEST.search(prompt))
 
 
 def _goes_on(exchange: Exchange, in_hand: Thread, fit: float) -> bool:
@@ -168,6 +174,8 @@ def _goes_on(exchange: Exchange, in_hand: Thread, fit: float) -> bool:
     terms, last = exchange.prompt_terms, in_hand.last
     is_request = cues.REQUEST.search(exchange.prompt)
     names_topic = len(terms) >= FEWEST_TERMS - bool(is_request and exchange.edited)
+    if cues.CONNECTIVE.match(exchange.prompt) and exchange.edited and len(terms) > FEWEST_TERMS:
+        return fit >= TO_REMARK or bool(cues.CORRECTION.search(exchange.prompt))
     if _reacts(exchange) or not names_topic:
         return True
     is_strange = is_request and in_hand.vocabulary.keys().isdisjoint(terms)

@@ -6,6 +6,8 @@ import pytest
 
 from arcs.transcripts import candidates, quoting
 from arcs.transcripts.edges import edges_between
+from arcs.transcripts.folder import threads_in
+from sources.report import Report
 from tests.arcs.sessions import MONDAY, Session, in_three_files, interleaved, threads
 
 CACHE = ("Cache the shipping rates in Redis for an hour.", "Shipping rates are cached in Redis.", "rates.py")
@@ -50,6 +52,28 @@ def test_follow_ups_stay_with_the_work_in_hand(tmp_path):
     session.wait(14).turn("commit and push", "Pushed as 4f2a1c.")
 
     assert turns(tmp_path) == [5]
+
+
+@pytest.mark.parametrize(
+    ("turn", "expected"),
+    [
+        (("OMG, amazing! I can't believe it was that simple", "Glad it helped."), [2]),
+        (("Write a changelog entry for this", "It is under Unreleased.", "CHANGELOG.md"), [2]),
+        (("why is the Grafana panel for Kafka lag empty?", "The metric was renamed.", "kafka.json"), [1, 1]),
+    ],
+)
+def test_a_reaction_stays_and_a_mere_connective_does_not(tmp_path, turn, expected):
+    Session(tmp_path, "s").turn(*CACHE).turn(*turn)
+
+    assert turns(tmp_path) == expected
+
+
+def test_a_feature_branch_joins_sittings_that_share_few_words(tmp_path):
+    Session(tmp_path, "a", branch="rates").turn(*CACHE)
+    later = Session(tmp_path, "b", branch="rates", hours=20)
+    later.turn("Document how long shipping quotes live", "The guide covers Redis expiry.", "guide.md")
+
+    assert turns(tmp_path) == [2]
 
 
 @pytest.mark.parametrize(("hours", "expected"), [(0.5, [2]), (5, [1, 1])])
@@ -115,6 +139,8 @@ def test_edges(tmp_path, hours, later, edge):
         (("Run the tests", "All 12 pass."), 0, "complete"),
         (("Run the tests", "Ten pass, and two still fail."), 0, "active"),
         (("Run the tests", "Ten pass, and two still fail."), 4, "stalled"),
+        (("Run the tests", "It is implemented, but two are failing."), 0, "active"),
+        (("Run the tests", "Two are failing on a typo. I fixed it."), 0, "complete"),
         (("Thanks, let's finish tomorrow", "The first half is done."), 0, "active"),
         (("Never mind, it's not worth it", "Understood."), 0, "abandoned"),
     ],
@@ -137,7 +163,10 @@ WOW = ("Wow, that's brilliant!", "Glad you like it.")
         ([("Brainstorm taglines for the spring campaign", "Here are five.", "spring.md")], "right"),
         ([("Pick a playful palette and implement it in the theme config", "Done.", "theme.ts")], "bridge"),
         ([("Production is down: checkout returns 502", "Fixed by a rollback."), WOW], "amygdala"),
+        ([("URGENT: the payment webhooks return 500", "I rolled back.")], "amygdala"),
         ([CACHE, WOW], "pineal"),
+        ([CACHE, ("Brilliant, I never would have thought of it", "Glad to help.")], "pineal"),
+        ([CACHE, ("Now add a beautiful table of shipping rates", "Done.", "rates.py")], "left"),
         ([CACHE, ("No, for a day", "It is a day now."), WOW], "left"),
         ([CACHE, 2, WOW], "left"),
         ([CACHE, ("Wow, that is terrible", "Fixed it.")], "left"),
@@ -152,6 +181,17 @@ def test_regions(tmp_path, steps, region):
     [thread] = threads(tmp_path)
 
     assert candidates.region(thread, candidates.status(thread, session.now), thread.tally) == region
+
+
+def test_a_transcript_in_another_encoding_fails_whole_and_says_why(tmp_path):
+    path = Session(tmp_path, "s").turn(*CACHE).turn(*AVATARS).turn("Rename the CAFE menu", "Done.").path
+    path.write_bytes(path.read_text().replace("CAFE", "café").encode("cp1252"))
+    report = Report()
+
+    assert threads_in([(path.name, path)], {}, report) == []
+    assert [line.remarks for line in report.lines()] == [
+        ["Its encoding is not UTF-8 (line 9). Save it as UTF-8."]
+    ]
 
 
 def test_a_greeting_is_no_arc_and_no_ignition(tmp_path):

@@ -12,6 +12,10 @@ from sources.reading.sections import Document, Options, Unreadable
 _TEMPLATE = re.compile(r"(?:\A|/)(?:[\d _.-]*templates/|(?:m?adr|[\d _.-])*template\.\w+\Z)", re.I)
 # A quotation must say MAX_SIZE, not MAX\_SIZE.
 _AS_WRITTEN = {"escape_underscores": False, "escape_asterisks": False}
+# Code, or a line that Markdown takes for a heading. The converter is told to close real ones: "# Desks #".
+_HASHED = re.compile(
+    r"^```[\s\S]*?^```$|^(?P<line>(?P<marks>#{1,6})[ \xa0].*?)(?P<closed> (?P=marks))?$", re.M
+)
 
 
 def decoded(data: bytes) -> str:
@@ -23,6 +27,11 @@ def decoded(data: bytes) -> str:
     if "\0" in text:
         raise Unreadable("It holds NUL bytes, so its encoding is not UTF-8. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _with_true_headings(text: str) -> str:
+    """A paragraph such as "# of desks" is escaped."""
+    return _HASHED.sub(lambda m: (m["line"] if m["closed"] else f"\\{m[0]}") if m["line"] else m[0], text)
 
 
 def _converted(path: PurePosixPath, data: bytes, options: Options) -> Document:
@@ -38,14 +47,16 @@ def _converted(path: PurePosixPath, data: bytes, options: Options) -> Document:
     if path.suffix.lower() not in kind:
         data = decoded(data).encode()
     try:
-        result = converter.convert(io.BytesIO(data), StreamInfo(charset="utf-8"), **_AS_WRITTEN)
+        result = converter.convert(
+            io.BytesIO(data), StreamInfo(charset="utf-8"), heading_style="atx_closed", **_AS_WRITTEN
+        )
     except Exception as error:  # Each format's library has errors of its own.
         raise Unreadable(f"It could not be converted: {error}") from None
     if not result.markdown.strip():
         raise Unreadable("It has no text. A scan needs text recognition first.")
     if path.suffix.lower() == ".pdf":  # Its text is not marked up: "# of desks" is no heading.
         return markdown.read_plain(path, result.markdown.replace("\f", "\n"))
-    return markdown.read(path, result.markdown, options, title=result.title or "")
+    return markdown.read(path, _with_true_headings(result.markdown), options, title=result.title or "")
 
 
 _READERS: dict[str, Callable[[PurePosixPath, bytes, Options], Document]] = {

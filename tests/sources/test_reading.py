@@ -169,6 +169,11 @@ def test_html_is_converted():
     assert texts("a.html", "<h1>Café</h1><h2>Hours</h2><p>From nine.</p>") == [("Café › Hours", "From nine.")]
 
 
+def test_a_converted_paragraph_is_no_heading_for_starting_with_a_hash():
+    page = "<h1>Office</h1><p># of desks: 40</p><pre># a comment</pre>"
+    assert texts("a.html", page) == [("Office", "\\# of desks: 40\n\n```\n# a comment\n```")]
+
+
 OLD, NEW = "adr/0001-use-mysql.md", "adr/0002-use-postgres.md"
 
 

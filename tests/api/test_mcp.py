@@ -6,6 +6,7 @@ from contextlib import ExitStack, asynccontextmanager
 import httpx2
 import pytest
 from anyio.from_thread import start_blocking_portal
+from django.db import OperationalError
 from jsonschema import Draft202012Validator
 from mcp import Client, MCPError, types
 from mcp.client.streamable_http import streamable_http_client
@@ -121,6 +122,17 @@ def test_a_refusal_is_a_tool_error_with_the_body_that_rest_gives(world, connect)
     with pytest.raises(MCPError, match="cerebro_search") as unknown:
         session.refused("serach")
     assert unknown.value.code == types.INVALID_PARAMS
+
+
+def test_a_database_fault_while_the_token_is_looked_up_is_a_tool_error(world, connect, monkeypatch):
+    def fail(*_):
+        raise OperationalError
+
+    session = connect(world.writer)
+    with monkeypatch.context() as patch:
+        patch.setattr("api.gate.authenticate", fail)
+        assert session.refused("save", **draft("Leave is 25 days."))["error"]["code"] == "unavailable"
+    assert session.call("load", mode="list")["memories"] == []
 
 
 def test_a_connection_remembers_no_domain(world, connect):

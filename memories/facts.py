@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from hashlib import sha256
+from itertools import zip_longest
 from typing import NamedTuple, NotRequired, TypedDict
 
 from memories.search.terms import terms, unspaced_terms
@@ -11,6 +12,13 @@ from memories.statements import Statement, split
 _MARKER = re.compile(r"(?:(?:[>*+•◦▪–-]|\d{1,3}[.)]|\(?[a-z]\)|\(\d{1,3}\))\s+|[・•])*")
 _WORD = re.compile(r"[^\W\d_]")
 _RULED_ROW = re.compile(r"\|[ :]*-")
+# Comments, images and link definitions, which Markdown shows no words of.
+_UNSHOWN = re.compile(r"^<!--.*?-->|!\[[^\[\]]*\]\([^()]*\)|^\[[^\[\]]+\]: \S+$")
+_COURTESY = re.compile(
+    r"(?:(?:hi|hello|hey|dear|thanks|thank you|cheers|(?:best|kind) regards|good morning)\b[\s,!]*){1,2}"
+    r"(?:\w+[,!]?)?"
+)
+_LABEL = re.compile(r"(\*\*|__)?(?:[^\s:]+ ){0,3}[^\s:]*[\w)](?(1)\1)")
 # A title with no more than this share of a statement's terms only names its topic.
 TOPIC_SHARE = 0.75
 # A title this long that a statement opens with was cut from it.
@@ -58,16 +66,25 @@ def facts(mid: str, content: str) -> list[Fact]:
 
 
 def assertions(content: str) -> list[Statement]:
-    """Headings, code, questions, lead-ins, table headers and single words assert nothing."""
+    """Headings, code, questions, lead-ins, table headers, greetings and single words assert nothing."""
     statements = split(content)
-    following = [*(each.start for each in statements[1:]), len(content)]
     return [
         statement
-        for statement, next_start in zip(statements, following, strict=False)
-        if statement.kind not in ("heading", "code")
-        and not (statement.kind == "row" and _RULED_ROW.search(content, statement.end, next_start))
+        for statement, following in zip_longest(statements, statements[1:])
+        if statement.kind != "code"
+        and not _is_heading(content, statement, following)
         and _asserts(wording(content[statement.start : statement.end]))
     ]
+
+
+def _is_heading(content: str, statement: Statement, following: Statement | None) -> bool:
+    """A few words with no stop are one too, if they are in bold above more text, or above a list."""
+    if statement.kind == "row":
+        return bool(_RULED_ROW.search(content, statement.end, following.start if following else len(content)))
+    if following and statement.kind == "sentence" and statement.start == statement.block:
+        label = _LABEL.fullmatch(content, statement.start, statement.end)
+        return bool(label and (label[1] or following.kind == "item"))
+    return statement.kind == "heading"
 
 
 def wording(text: str) -> str:
@@ -84,7 +101,8 @@ def repeats(title: str, statement: str) -> bool:
 
 
 def _asserts(text: str) -> bool:
-    if text.rstrip("*_").endswith(tuple(":?：？")) or not _WORD.search(text):
+    text = _UNSHOWN.sub("", text).strip()
+    if text.rstrip("*_").endswith(tuple(":?：？")) or not _WORD.search(text) or _COURTESY.fullmatch(text):
         return False
     return " " in text or len(unspaced_terms(terms(text))) > 3
 

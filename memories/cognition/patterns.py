@@ -18,6 +18,12 @@ OPENING = 2000
 
 _NEGATION = re.compile(r"\b(?:no|not|never|cannot|without)\b|n['’]t\b", re.I)
 _ADDRESS = re.compile(r"https?://\S+|\]\([^)\s]*\)")
+# Every set of minutes repeats these, and they tell of nothing that happened.
+_BOOKKEEPING = re.compile(
+    r"\W*(?:attend\w+|present|participants|absent|apologies|chair|note.?taker|location|next meeting|date"
+    r"|authors?|owners?|deciders|reviewers|from|to|cc|full changelog)[*_]*:",
+    re.I,
+)
 
 
 class Said(NamedTuple):
@@ -67,5 +73,6 @@ def _statements(contents: Iterable[tuple[str, str]]) -> Iterator[tuple[Said, fro
         found = assertions(content[:OPENING])
         for start, end, *_ in found[:-1] if len(content) > OPENING else found:
             text = _ADDRESS.sub(" ", content[start:end])
-            if len(words := frozenset(filter(str.isalpha, terms(text)))) >= COMMON_WORDS:
+            words = frozenset(filter(str.isalpha, terms(text)))
+            if len(words) >= COMMON_WORDS and not _BOOKKEEPING.match(text):
                 yield Said(mid, start, end), words, bool(_NEGATION.search(text))

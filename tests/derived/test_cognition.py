@@ -30,6 +30,12 @@ def incidents(member, **fields):
         "We are committed to publishing each postmortem.",
         "The platform team will retire the old cluster by 30 June.",
         "We plan to open a depot in Porto.",
+        "- Lena will send the capacity report on Mondays.",
+        "Acme commits to 99.9% uptime.",
+        "We agreed to freeze deploys in December.",
+        "We will not sell customer data.",
+        "From now on we review each change in pairs.",
+        'We will always call it "Acme Cloud".',
     ],
 )
 def test_commitments(statement):
@@ -48,6 +54,9 @@ def test_commitments(statement):
         "We will probably move by March.",
         "Always commit to the main branch.",
         'Never write "we guarantee delivery".',
+        "Backups will run every night.",
+        "It will never match.",
+        "Payment will be taken monthly.",
     ],
 )
 def test_what_is_no_commitment(statement):
@@ -59,6 +68,7 @@ def test_what_is_no_commitment(statement):
     [
         INCIDENTS[:2],
         [INCIDENTS[0]] * 3,
+        [f"Attendees: Priya, Tom, Lena, Marco\n\nWeek {n} was quiet." for n in range(3)],
         [" ".join(INCIDENTS)],
         [*INCIDENTS[:2], "The nightly export has not failed with a full disk."],
         ["The export runs nightly.", "The export is a CSV file.", "Finance reads the export."],

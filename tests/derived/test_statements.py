@@ -38,6 +38,17 @@ def test_text_with_no_statement_yields_none(text):
     assert facts("mid_1", text) == []
 
 
+def test_the_trimmings_of_a_note_are_no_statements():
+    note = (
+        "Hi all,\n\n![build status](b.svg)\n\n**Breaking changes**\n\nExports are CSV\n\nAction items\n"
+        "- Tom rotates keys\n\n<!-- made by a tool -->\n\n[12]: https://example.org/12\n\nBest regards,\nTom"
+    )
+    assert [note[start:end] for _, start, end in facts("mid_1", note)] == [
+        "Exports are CSV",
+        "- Tom rotates keys",
+    ]
+
+
 def test_a_retired_statement_is_not_found_or_quoted_and_the_others_are(world):
     mid = save_note(world.writer)
     world.reader.memory(mid)

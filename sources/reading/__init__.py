@@ -12,9 +12,12 @@ from sources.reading.sections import Document, Options, Unreadable
 _TEMPLATE = re.compile(r"(?:\A|/)(?:[\d _.-]*templates/|(?:m?adr|[\d _.-])*template\.\w+\Z)", re.I)
 # A quotation must say MAX_SIZE, not MAX\_SIZE.
 _AS_WRITTEN = {"escape_underscores": False, "escape_asterisks": False}
-# Code, or a line that Markdown takes for a heading. The converter is told to close real ones: "# Desks #".
 _HASHED = re.compile(
-    r"^```[\s\S]*?^```$|^(?P<line>(?P<marks>#{1,6})[ \xa0].*?)(?P<closed> (?P=marks))?$", re.M
+    r"(?P<code>^```[\s\S]*?(?:^```$|\Z))"
+    # The converter is told to close real headings: "# Desks #".
+    r"|^(?P<heading>[ >*+\d.-]*(?P<marks>#{1,6}) .*) (?P=marks)$"
+    r"|^(?=#{1,6}[ \xa0])",
+    re.M,
 )
 
 
@@ -31,7 +34,7 @@ def decoded(data: bytes) -> str:
 
 def _with_true_headings(text: str) -> str:
     """A paragraph such as "# of desks" is escaped."""
-    return _HASHED.sub(lambda m: (m["line"] if m["closed"] else f"\\{m[0]}") if m["line"] else m[0], text)
+    return _HASHED.sub(lambda found: found["code"] or found["heading"] or "\\", text)
 
 
 def _converted(path: PurePosixPath, data: bytes, options: Options) -> Document:

@@ -63,8 +63,9 @@ PICTURE = "data:image/png;base64," + "iVBORw0KGgo" * 4000
         ("a.md", "## Sign it.\n## Wait\nA day.", [("a › Sign it.", "Sign it."), ("a › Wait", "A day.")]),
         ("a.md", "Take rows[[1]].", [("a", "Take rows[[1]].")]),
         ("a.html", "<p>MAX_SIZE is 2 * 3.</p>", [("a", "MAX_SIZE is 2 * 3.")]),
+        ("a.html", "<ul><li><h3>Desks</h3></li></ul>", [("a", "* ### Desks")]),
     ],
-    ids=["Notion", "Google Docs", "Excalidraw", "rule", "step", "index", "escapes"],
+    ids=["Notion", "Google Docs", "Excalidraw", "rule", "step", "index", "escapes", "card"],
 )
 def test_text_is_kept_as_its_writer_meant_it(name, text, expected):
     assert texts(name, text) == expected

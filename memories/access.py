@@ -42,6 +42,11 @@ def unexpired(now: datetime | OuterRef) -> Q:
     return Q(expires_at=None) | Q(expires_at__gt=now)
 
 
+def has_lapsed(now: datetime) -> Q:
+    """Past its expiry, which the worker has yet to record."""
+    return Q(expires_at__lte=now) & ~Q(status=Status.INACTIVE)
+
+
 def is_current(now: datetime | OuterRef) -> Q:
     return Q(status=Status.APPROVED) & unexpired(now)
 

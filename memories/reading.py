@@ -118,13 +118,12 @@ def corrections(reach: Reach, since: datetime) -> QuerySet[Any]:
     given = Access.objects.filter(subject=OuterRef("mid"), user_id=reach.user_id, with_content=True)
     last = given.order_by("-id")[:1]
     changed = Q(version__gt=1, updated_at__gt=since)
-    lapsed = Q(expires_at__lte=reach.now) & ~Q(status=Status.INACTIVE)
     as_given = Memory.history.filter(mid=OuterRef("mid"), version=OuterRef("given_version"))
     was_current = Exists(as_given.filter(access.is_current(OuterRef("given_at"))))
     withdrawn = ~access.is_current(reach.now) & was_current
     found: QuerySet[Any] = (
         described(access.readable_by_key(reach))
-        .filter(changed | lapsed, organization=reach.organization_id)
+        .filter(changed | access.has_lapsed(reach.now), organization=reach.organization_id)
         # These two spare a mere move, and what the caller never saw, the lookups below.
         .filter(Q(text_version__gt=1) | ~access.is_current(reach.now), Checked(Exists(given)))
         .annotate(given_version=Subquery(last.values("version")))

@@ -28,8 +28,14 @@ def decidable(reach: Reach) -> QuerySet[Review]:
     return governed.filter(mids__len=Subquery(count))
 
 
+def is_waiting(reach: Reach) -> Q:
+    """An expiry holds from the instant itself, though it takes the worker to close the review."""
+    lapsed = access.readable(reach).filter(access.has_lapsed(reach.now)).values("mid")
+    return OPEN & ~Q(mids__overlap=lapsed)
+
+
 def waiting(reach: Reach) -> QuerySet[Review]:
-    return decidable(reach).filter(OPEN).order_by(*OLDEST_FIRST)
+    return decidable(reach).filter(is_waiting(reach)).order_by(*OLDEST_FIRST)
 
 
 def after(review: Review) -> Q:

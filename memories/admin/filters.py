@@ -22,11 +22,10 @@ class StatusFilter(Filter):
         return {"current": "Current", "pending": "Waiting for a decision", **ended, "all": "Any status"}
 
     def condition(self, reach: Reach, value: str) -> Q:
-        lapsed = Q(expires_at__lte=reach.now) & ~Q(status=Status.INACTIVE)
         return {
             "current": access.is_current(reach.now),
             "pending": Q(status=Status.PENDING) & access.unexpired(reach.now),
-            "expired": Q(status_reason=Reason.EXPIRED) | lapsed,
+            "expired": Q(status_reason=Reason.EXPIRED) | access.has_lapsed(reach.now),
             "all": Q(),
             # The other ends take a change, and changed memories have an index.
         }.get(value, Q(status_reason=value, version__gt=1))

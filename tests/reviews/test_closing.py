@@ -41,6 +41,8 @@ def test_a_conflict_closes_when_a_side_expires(world):
     conflict(world, expires_at=(timezone.now() + timedelta(hours=1)).isoformat())
     the_review(world)
     with time_machine.travel(timedelta(hours=2)):
+        assert world.steward.get("reviews").json()["results"] == []
+        assert not world.steward.admin.get("/admin/governance/review/").context["cl"].result_list
         record_expiries()
         assert findings(world) == []
 

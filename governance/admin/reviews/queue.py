@@ -14,7 +14,6 @@ from domains.admin.changelist import ChangeList
 from domains.admin.choosers import domains
 from governance.admin.reviews.deciding import TONES, ReviewPage
 from governance.models import Cause, Kind, Resolution, Review
-from governance.models.reviews import OPEN
 from governance.reviews import access
 from ledger.access_log import log_access
 from memories.models import Memory
@@ -23,7 +22,6 @@ from memories.models import Memory
 class StateFilter(Filter):
     title, parameter_name, default = "state", "state", "open"
     CONDITIONS = {
-        "open": OPEN,
         "decided": ~Q(resolution__in=[Resolution.OPEN, Resolution.AUTOMATIC, Resolution.LAPSED]),
         "automatic": Q(resolution=Resolution.AUTOMATIC),
         "lapsed": Q(resolution=Resolution.LAPSED),
@@ -34,7 +32,7 @@ class StateFilter(Filter):
         return {"open": "Open", "decided": "Decided", **endings}
 
     def condition(self, reach: Reach, value: str) -> Q:
-        return self.CONDITIONS[value]
+        return access.is_waiting(reach) if value == "open" else self.CONDITIONS[value]
 
 
 class GovernedFilter(DomainFilter):

@@ -22,6 +22,14 @@ _GAP = re.compile(
     r"\{\{[^{}]*\}\}|<%[^%]*%>|_{3,}|\b(?:TB[DC]|TODO|X{3,}|YYYY-MM-DD)\b"
     r"|(?<![\w\]$\[])(?:\{[\w ]+\}|<[\w ,'’-]+>|\[[^\W\d][\w ,'’/-]+\](?![\](\[]))"
 )
+# A line that only promises text.
+_PROMISE = re.compile(
+    r"(?:(?:more |full )?(?:details?|notes?|info(?:rmation)?|content|text|more) )?(?:(?:is|are) )?"
+    r"(?:to (?:follow|come|be (?:filled in|added|written|completed))|will (?:follow|be added)|coming"
+    r"|work in progress|under construction)(?: (?:later|soon|shortly))?"
+    r"|(?:write|fill|add|document|finish) (?:this|me)(?: (?:up|in|out))?(?: later)?",
+    re.I,
+)
 _CODE = re.compile(r"`[^`]*`|</?(?:p|br|b|i|em|strong|div|span|ul|ol|li)>")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -43,7 +51,7 @@ def phantom_reason(title: str, content: str) -> str | None:
             continue
         for line in text.splitlines():
             said, marked = _GAP.subn("", _CODE.sub("code", _LEAD_IN.sub("", line.strip())))
-            if is_placeholder("", said):
+            if is_placeholder("", said) or _PROMISE.fullmatch(said.strip(" .…!")):
                 gaps += marked or 1
             else:
                 gaps += marked

@@ -11,6 +11,8 @@ from governance.screening import phantom_reason
         ("## Steps\n- \n- [ ]\n\n## Owner\nTBD\n<!-- Say who decides. -->", "headings"),
         ("**Summary**\n\n**Decision**", "headings"),
         ("| Name | Role |\n| --- | --- |\n| | |", "headings"),
+        ("TODO: write this up", "filled in"),
+        ("# Rollback\nDetails to follow.", "headings"),
         ("Owner:\nDate:\nDecision:", "filled in"),
         ("Customer: {{name}}\nRenewal: [date]\nSeats: ____", "filled in"),
         ("[Customer name] renews on <date> for [amount].", "template"),
@@ -25,6 +27,8 @@ def test_phantoms(content, reason):
     [
         "Yes",
         "✓",
+        "TODO: renew the lease",
+        "Status: in progress",
         "# Plan\nShip it.\n## Risks",
         "Customer: Acme\nSeats: 40\nFax:\nNotes:",
         "The venue is TBD, but the date is 3 May.",

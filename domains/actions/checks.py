@@ -45,7 +45,7 @@ def one_line(name: str) -> str:
 
 def require_future(reach: Reach, expires_at: datetime | None) -> None:
     if expires_at and expires_at <= reach.now:
-        raise Invalid("expires_at is in the past. Give a later time, or none.", field="expires_at")
+        raise Invalid("This end is in the past. Give a later time, or none.", field="expires_at")
 
 
 def take_back(unit: Unit, right: Revocable, event: Event, reason: str) -> None:

@@ -166,6 +166,8 @@ class ActionPage(Page, ABC):
         except Refusal as refusal:
             name = self.field_names.get(refusal.field or "", refusal.field or "")
             shown = name in form.fields and not form[name].is_hidden
-            form.add_error(name if shown else None, refusal.message)
+            # Beside its field, a message need not open with what the API calls that.
+            message = refusal.message.removeprefix(f"{refusal.field}: ") if shown else refusal.message
+            form.add_error(name if shown else None, message)
             return self.render(form=form, status=refusal.status)
         return self.done(outcome) if isinstance(outcome, str) else outcome

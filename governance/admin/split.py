@@ -79,7 +79,8 @@ class Split(DomainButton):
 
     def _by_search(self) -> dict[str, Any]:
         query = self.request.GET.get("query", "").strip()[:2000]
-        return {"query": query, "memories": selection.search(self.reach, self.row.pk, query) if query else []}
+        found = selection.search(self.reach, self.row.pk, query) if query else {}
+        return {"query": query, "memories": list(found), "likely": {each for each in found if found[each]}}
 
     def _by_topic(self) -> dict[str, Any]:
         found = topics.suggest(self.reach, self.row.pk)

@@ -12,6 +12,8 @@ from memories.search.engine import rank
 from memories.search.query import Query
 
 SEARCH_LIMIT = 100
+# In a small domain the best matches are nearly all of it. One this close is likely meant, in any words.
+CLOSE = 0.35
 
 
 def movable(reach: Reach, domain_id: str) -> QuerySet[Memory]:
@@ -20,9 +22,13 @@ def movable(reach: Reach, domain_id: str) -> QuerySet[Memory]:
     return shared.exclude(status_reason=Reason.ERASED)
 
 
-def search(reach: Reach, domain_id: str, text: str) -> list[Memory]:
+def search(reach: Reach, domain_id: str, text: str) -> dict[Memory, bool]:
+    """The best matches, each with whether it is likely meant."""
     query = Query(text, SEARCH_LIMIT, [domain_id], Sharing.SHARED)
-    return [match.memory for match in rank(reach, query).matches]
+    return {
+        match.memory: any(passage.coverage > 0 or passage.cosine >= CLOSE for passage in match.passages)
+        for match in rank(reach, query).matches
+    }
 
 
 def with_predecessors(reach: Reach, domain_id: str, mids: Iterable[str]) -> list[str]:

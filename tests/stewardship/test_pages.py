@@ -13,6 +13,7 @@ from domains.admin import url_of
 from domains.models import Role, Scope
 from governance.models import Reorganization
 from ledger.models import Access
+from tests.admin.pages import fields_of
 from tests.stewardship.helpers import (
     REASON,
     archive,
@@ -81,6 +82,12 @@ def test_the_overview_lists_the_domains_that_each_answers_for(world):
     everything = ["west", "global", "north", "south"]  # What needs a look comes first.
     assert listed(world.compliance) == listed(world.administrator) == listed(world.auditor) == everything
     assert (listed(half), listed(confined)) == (["north"], ["south"])
+
+
+def test_a_search_ticks_only_what_is_likely_meant(world):
+    mids = save_topics(world)
+    page = world.steward.admin.get(url_of(world.north, "split"), {"way": "search", "query": "invoices"})
+    assert set(fields_of(page)["chosen"]) == set(mids["invoice"])
 
 
 def test_choosing_by_filter_search_and_topic(noon, world):

@@ -31,7 +31,8 @@ class FirstStart:
 def organization_named(slug: str) -> Organization:
     """The organization with this slug, created if it is new."""
     sql.lock_names(["organizations"])  # Two first commands may both find none.
-    return Organization.objects.filter(slug=slug.lower()).first() or create_organization(slug)
+    name = "My organization" if slug.lower() == DEFAULT_ORGANIZATION else ""
+    return Organization.objects.filter(slug=slug.lower()).first() or create_organization(slug, name)
 
 
 @transaction.atomic

@@ -136,7 +136,7 @@ class Pair:
         """True of two rows of a tariff ("A 5 kg bag costs $9"), or of a diary ("Met Ana on 3 May")."""
         x, changed = self.x, [mine for mine, _ in self.changes]
         if len(changed) < 2:
-            return any(value.is_period for value in changed) and _is_diary_entry(x)
+            return any(value.is_period for value in changed) and _is_one_occasion(x)
         first, last = changed[0], changed[-1]
         between = {token.key for token in x.after(first.end) if token.end <= last.start}
         leading = {token.key for token in x.before(first.start)[-1:]}
@@ -154,8 +154,10 @@ class Pair:
         return names_a_case or is_threshold or value.kind in ("frequency", "weekday")
 
 
-def _is_diary_entry(claim: Claim) -> bool:
-    """It opens with what was done, and to whom or what, as "Planned launch is on 3 May" does not."""
+def _is_one_occasion(claim: Claim) -> bool:
+    """True of "There is a course on…" and "Met Ana on…", but not of "Planned launch is on…"."""
+    if claim.wording.startswith(("there is a", "there will be a", "there was a")):
+        return True
     verb, *others = claim.tokens
     has_object = any(token.is_name or token.key in english.ARTICLES for token in others[:1])
     return has_object and english.is_past(claim.text[: verb.end]) and claim.keys.isdisjoint(english.COPULAS)

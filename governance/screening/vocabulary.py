@@ -56,6 +56,7 @@ _MEANINGS = """
     minimum min smallest least
     cost price fee charge
     pay paid payment
+    sell sold
     send sent
     hold held
     write wrote written
@@ -105,6 +106,9 @@ COUNTERPARTS = {
         "less": "more",
         "outside": "inside within",
         "free": "paid charged",
+        "paused": "live active running resumed",
+        "suspended": "live active running resumed",
+        "cancelled": "confirmed approved",
     }.items()
 }
 # They add nothing to what a statement claims.

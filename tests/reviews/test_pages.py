@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from governance.models import ReviewSettings
 from ledger.models import Access
+from tests.admin.pages import errors_of, fields_of
 from tests.reviews.helpers import (
     ALLOWED,
     FORBIDDEN,
@@ -42,6 +43,14 @@ def test_keeping_one_side_says_what_else_the_other_would_take_with_it(world):
     options = world.steward.admin.get(f"{QUEUE}{the_review(world).pk}/").context["options"]
     assert options[0].effect == "It replaces the other."
     assert options[1].effect.startswith("It replaces all of the other, with 1 undisputed statement.")
+
+
+def test_a_conflict_is_not_merged_into_a_memory_that_contradicts_itself(world):
+    mids = conflict(world)
+    address, admin = f"{QUEUE}{the_review(world).pk}/merge/", world.steward.admin
+    refused = admin.post(address, fields_of(admin.get(address)) | {"reason": "Both."})
+    assert list(errors_of(refused)) == ["content"]
+    assert standing(*mids) == ["current", "current"]
 
 
 def test_markup_in_a_memory_stays_text_on_every_page(world):

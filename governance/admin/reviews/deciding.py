@@ -6,13 +6,14 @@ from typing import Any
 from django import forms
 from django.http import HttpResponse
 
+from cerebro.errors import Invalid
 from domains.admin import ActionPage, ReasonForm, badge, reason_field, row_button, url_of
 from domains.admin.markup import Tone
 from domains.admin.sites import missing
 from domains.models import Scope
 from governance.actions import decisions
 from governance.admin.reviews import display
-from governance.models import Kind, Resolution, Review
+from governance.models import Cause, Kind, Resolution, Review
 from governance.reviews import access
 from governance.reviews.explanation import explain
 from ledger.access_log import log_access
@@ -151,6 +152,8 @@ class Merge(SidesPage):
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         # Browsers send every line break as CR LF.
         text = {"content": data["content"].replace("\r\n", "\n")}
+        if self.row.cause == Cause.DISAGREEMENT and text["content"] == self.initial()["content"].strip():
+            raise Invalid("This still says both things. Keep only what is right.", field="content")
         decisions.decide(self.actor, self.row.pk, Resolution.MERGE, **data | text)
         return self.go_on("Merged.")
 

@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib.auth.models import Permission
+from django.utils.timezone import localtime
 
 from cerebro.errors import Forbidden, NotFound
 from domains.access import Reach, reach_of
@@ -115,7 +116,7 @@ def _within_own_time(
         return own_end
     if _outlasts(expires_at, own_end):
         raise Forbidden(
-            f"Your own access ends at {own_end.isoformat()}. Give an expires_at no later than that.",
+            f"Your own access ends at {localtime(own_end):%Y-%m-%d %H:%M:%S %Z}. Give an end no later than that.",
             field="expires_at",
         )
     return expires_at

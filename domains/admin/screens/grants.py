@@ -5,6 +5,8 @@ from django.contrib.admin import display
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpResponse
+from django.utils.formats import localize
+from django.utils.timezone import localtime
 
 from domains.access import Reach, colleagues, reach_of
 from domains.actions.grants import give_grant, revoke_grant
@@ -137,7 +139,9 @@ class GrantPage(ActionPage):
     def give(self, holder: User | Team, domain: Domain, data: dict[str, Any]) -> HttpResponse:
         ends = {"expires_at": data["expires_at"], "clear_expiry": not data["expires_at"]}
         grant = give_grant(self.actor, holder, domain.slug, data["scope"], reason=data["reason"], **ends)
-        return self.done(f"{grant}.", url_of(domain))
+        # One that was given no end has the giver's.
+        until = f", until {localize(localtime(grant.expires_at))}" if grant.expires_at else ""
+        return self.done(f"{grant}{until}.", url_of(domain))
 
 
 @list_button(Grant, "add")

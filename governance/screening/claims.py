@@ -109,11 +109,13 @@ class Claim:
 
 def _as_kept(tokens: list[Token]) -> list[Token]:
     """What is "deleted after 90 days" is "kept for 90 days", and not the opposite."""
+    deleted = None
     for at, (one, following) in enumerate(pairwise(tokens)):
-        if (one.key, one.opposite, following.key) == (BEFORE, True, "<duration>"):
-            kept = [token._replace(opposite=False) if token.key == KEEP else token for token in tokens[:at]]
-            if kept != tokens[:at]:
-                return [*kept, one._replace(role="stop", key="for", opposite=False), *tokens[at + 1 :]]
+        if one.opposite and one.key == KEEP:
+            deleted = at
+        elif one.opposite and deleted is not None and (one.key, following.key) == (BEFORE, "<duration>"):
+            tokens[deleted] = tokens[deleted]._replace(opposite=False)
+            tokens[at] = one._replace(role="stop", key="for", opposite=False)
     return tokens
 
 

@@ -115,9 +115,9 @@ def _within_own_time(
     if expires_at is None and not is_member:
         return own_end
     if _outlasts(expires_at, own_end):
+        when = f"{localtime(own_end):%Y-%m-%d %H:%M:%S %Z}"
         raise Forbidden(
-            f"Your own access ends at {localtime(own_end):%Y-%m-%d %H:%M:%S %Z}. Give an end no later than that.",
-            field="expires_at",
+            f"Your own access ends at {when}. Give an end no later than that.", field="expires_at"
         )
     return expires_at
 

@@ -42,14 +42,16 @@ def digest(reach: Reach, condition: Q, max_chars: int) -> Digest:
     versions = access.versions_by_key(reach).filter(AnyOf("mid", list(memories)), history_date__gt=since)
     latest = versions.exclude(_WAS_NEVER_IN_FORCE).order_by("-ledger_seq")[: MOST_CHANGES + 1]
     changes = list(latest.values_list("history_date", "domain", "event", "ledger_seq", "mid"))
-    groups: dict[str, dict[int, Memory]] = defaultdict(dict)
+    groups: dict[tuple[str, str], dict[int, Memory]] = defaultdict(dict)
     for at, domain_id, event, seq, mid in changes[:MOST_CHANGES]:
-        heading = f"{timezone.localdate(at)}, {reach.places[domain_id].slug}. {Event(event).label}"
-        groups[heading][seq] = memories[mid]
+        where = f"{timezone.localdate(at)}, {reach.places[domain_id].slug}"
+        groups[where, str(Event(event).label)][seq] = memories[mid]
     lines = []
-    for heading, group in groups.items():
+    for (where, change), group in groups.items():
         named = list(dict.fromkeys(group.values()))
-        wordings = (_text(reach, heading, named, titles) for titles in range(TITLES_IN_A_LINE, 0, -1))
+        wordings = (
+            f"{where}. {_text(reach, change, named, titles)}" for titles in range(TITLES_IN_A_LINE, 0, -1)
+        )
         if not (text := next((each for each in wordings if len(each) < max_chars), "")):
             break
         lines.append(Line(text, named, list(group)))
@@ -66,14 +68,16 @@ def _changed(reach: Reach, condition: Q, since: datetime) -> dict[str, Memory]:
     return {memory.mid: memory for each in (new, changed) for memory in each[: MOST_CHANGES + 1]}
 
 
-def _text(reach: Reach, heading: str, memories: list[Memory], titles: int) -> str:
-    more = f" and {len(memories) - titles} more" if len(memories) > titles else ""
-    return f"{heading}: {', '.join(_name(reach, memory) for memory in memories[:titles])}{more}."
+def _text(reach: Reach, change: str, memories: list[Memory], titles: int) -> str:
+    """Erased memories have no names, and are only counted."""
+    named = [memory for memory in memories if memory.status_reason != Reason.ERASED][:titles]
+    names, others = ", ".join(_name(reach, change, memory) for memory in named), len(memories) - len(named)
+    if not named:
+        return f"{change}: {others} erased {'memory' if others == 1 else 'memories'}."
+    return f"{change}: {names} and {others} more." if others else f"{change}: {names}."
 
 
-def _name(reach: Reach, memory: Memory) -> str:
+def _name(reach: Reach, change: str, memory: Memory) -> str:
     standing = memory.standing(reach.now)
-    if standing == Reason.ERASED:
-        return "an erased memory"
     title = Truncator(" ".join(memory.live_title.split())).chars(TITLE_LENGTH)
-    return f"“{title}” (now {standing})" if standing else f"“{title}”"
+    return f"“{title}” (now {standing})" if standing and standing != change.lower() else f"“{title}”"

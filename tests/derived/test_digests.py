@@ -23,7 +23,7 @@ def test_each_line_is_traceable_to_the_ledger(world):
     found = digest(world.writer, domain="north")
     today = timezone.localdate()
     assert [line["text"] for line in found["lines"]] == [
-        f"{today}, north. Superseded: “Old window” (now superseded).",
+        f"{today}, north. Superseded: “Old window”.",
         f"{today}, north. Saved: “New window”, “Old window” (now superseded).",
     ]
     entries = [[world.entries.get(seq=seq) for seq in line["ledger_seqs"]] for line in found["lines"]]
@@ -60,6 +60,6 @@ def test_it_shows_nothing_that_the_caller_may_not_read(world):
     erase(world, writer.save("Orchid was erased."))
     writer.call("update", mid=writer.save("Tulip moved in.", domain="south"), domain="north")
     found = json.dumps(digest(world.reader))
-    assert ("Tulip" in found, "an erased memory" in found) == (True, True)
+    assert ("Tulip" in found, "Erased: 1 erased memory." in found) == (True, True)
     assert ("Orchid" in found, "south" in found) == (False, False)
     assert world.reader.refused("load", mode="digest", domain="south") == (404, "unknown_domain")

@@ -47,12 +47,13 @@ CORRECTION = re.compile(
     _opening(
         """
         no(?! (?:problem|worries|need|rush|more))|nope|wrong|stop(?! the| here| for)|wait(?! for| until)
-        not (?:quite|that)
+        not (?:quite|that)|(?:don't|do not)(?! forget| worry)|actually,? (?:no|i wanted|don't)
     """
     ).pattern
     + "|"
     + _anywhere(r"""
         (?:that|this|it)(?:'s| is| was) (?:still )?(?:wrong|incorrect|broken|not (?:right|correct|it|working))
+        (?:that|this|it) isn't (?:right|correct|working|what)|you(?:'re|'ve)? \w+ the wrong
         not what i|i (?:said|told you|meant|didn't ask)
         you (?:broke|forgot|missed|misunderstood|didn't|ignored)
         (?:that|it|this) (?:didn't|doesn't|did not|does not) (?:work|help|fix)|why did you|same error
@@ -75,6 +76,8 @@ WRAPPING_UP = _anywhere(r"""
     (?:for|about|of) (?:all (?:of )?)?(?:this|that|it|(?:these|the|those) changes|what (?:we|you) did)\W*\Z
     (?:changelog(?: entry)?|post-?mortem|pr(?: description)?|pull request|commit message)\W*\Z
 """)
+NEXT_STEP = _opening("now")
+ADDITION = _anywhere(r"also|as well|too\W*\Z")
 _TASKS = (
     "add|brainstorm|build|create|debug|design|draft|find out|fix|implement|investigate|look into|migrate|plan"
     "|port|refactor|research|set up|upgrade|write"

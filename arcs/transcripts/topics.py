@@ -17,16 +17,16 @@ FEW = 4
 _COMMONPLACE = frozenset(
     terms("""
     actually add added after again agent ahead all already alright always another anything awesome back
-    before better both broken bug build call case change changes check claude clean code com commit complete
-    continue cool correct could create current currently day different done down each earlier else error
-    even every everything fail failure file find fine finish first fix fixed follow full get give go going
-    good got great help hey hi http https idea implement instead issue js keep know last later left let like
-    line little look looks lot made make maybe md mean merge more most move need never new next nice nothing
-    now off ok okay once one only open other out over own pass perfect pick pr problem project properly push
-    put py quick ran read ready really remove repo resume right run said same say see seem set show since
-    something src start step still stop sure take task tell test thank thanks thing think through time today
-    tomorrow try ts tsx two up update use used using via wait want way well without work works wow write
-    wrong yeah yes yesterday yet
+    before better both broken bug build call case change changes check claude clean code com comment commit
+    complete continue cool correct could create current currently day different done down each earlier else
+    error even every everything explain fail failure file find fine finish first fix fixed follow full get
+    give go going good got great help hey hi http https idea implement instead issue js keep know last later
+    left let like line little look looks lot made make maybe md mean merge more most move need never new next
+    nice nothing now off ok okay once one only open other out over own pass perfect pick pr problem project
+    properly push put py quick ran read ready really remove repo resume right run said same say see seem set
+    show since something src start step still stop sure take task tell test thank thanks thing think through
+    time today tomorrow try ts tsx two up update use used using via wait want way well without work works wow
+    write wrong yeah yes yesterday yet
     """)
 )
 _TICKET = re.compile(

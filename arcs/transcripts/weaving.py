@@ -140,9 +140,17 @@ class _Loom:
         is_reply = own >= TO_STAY and (len(exchange.prompt_terms) < 2 or _reacts(exchange))
         if other and best > own + MARGIN and not is_reply:
             return other
-        return in_hand if _goes_on(exchange, in_hand, own) else None
+        goes_on = _goes_on(exchange, in_hand, own)
+        if goes_on and (own >= TO_REMARK or _follows(exchange.prompt)):
+            return in_hand
+        # With nothing to hold it here, what would be enough to stay is enough to go back.
+        back = (thread for _, thread in self._others(fit, in_hand, to_return=TO_STAY))
+        recent = (thread for thread in back if exchange.started - thread.ended < BREAK)
+        return next(recent, in_hand if goes_on else None)
 
-    def _others(self, fit: _Fit, in_hand: Thread | None) -> Iterator[tuple[float, Thread]]:
+    def _others(
+        self, fit: _Fit, in_hand: Thread | None, to_return: float = TO_RETURN
+    ) -> Iterator[tuple[float, Thread]]:
         """The threads that fit well enough to be taken up, latest first."""
         exchange = fit.exchange
         bonus = MARGIN if cues.RESUMPTION.search(exchange.prompt) else 0
@@ -151,7 +159,7 @@ class _Loom:
         pools += [self.anywhere] if bonus or exchange.tickets else []
         for thread in dict.fromkeys(each for pool in pools for each in islice(reversed(pool), CONSIDERED)):
             if thread is not in_hand:
-                needed = TO_RETURN if exchange.place.session in thread.strands else TO_JOIN
+                needed = to_return if exchange.place.session in thread.strands else TO_JOIN
                 needed += MARGIN * (thread not in pools[0])
                 # Another agent was at work on it at that very moment.
                 needed += 2 * MARGIN * (thread.last.ended > exchange.started)
@@ -159,9 +167,14 @@ class _Loom:
                     yield score, thread
 
 
+def _follows(prompt: str) -> bool:
+    return bool(
+        cues.FOLLOW_UP.match(prompt) or cues.CORRECTION.search(prompt) or cues.WRAPPING_UP.search(prompt)
+    )
+
+
 def _reacts(exchange: Exchange) -> bool:
-    prompt = exchange.prompt
-    if cues.FOLLOW_UP.match(prompt) or cues.CORRECTION.search(prompt) or cues.WRAPPING_UP.search(prompt):
+    if _follows(prompt := exchange.prompt):
         return True
     is_verdict = (
         cues.ACCEPTANCE.search(prompt) or cues.GIVING_UP.search(prompt) or regions.is_delighted(prompt)
@@ -171,20 +184,23 @@ def _reacts(exchange: Exchange) -> bool:
 
 def _goes_on(exchange: Exchange, in_hand: Thread, fit: float) -> bool:
     """Most prompts follow from the one before without repeating its words, so a cut needs a reason."""
-    terms, last = exchange.prompt_terms, in_hand.last
-    is_request = cues.REQUEST.search(exchange.prompt)
-    names_topic = len(terms) >= FEWEST_TERMS - bool(is_request and exchange.edited)
-    if cues.CONNECTIVE.match(exchange.prompt) and exchange.edited and len(terms) > FEWEST_TERMS:
-        return fit >= TO_REMARK or bool(cues.CORRECTION.search(exchange.prompt))
-    if _reacts(exchange) or not names_topic:
+    prompt, terms, last = exchange.prompt, exchange.prompt_terms, in_hand.last
+    is_request, is_after_break = cues.REQUEST.search(prompt), exchange.started - in_hand.ended >= BREAK
+    is_brief = len(terms) <= FEWEST_TERMS
+    if _reacts(exchange):
+        may_lead_on = exchange.edited and (is_after_break or cues.CONNECTIVE.match(prompt))
+        return is_brief or not may_lead_on or fit >= TO_REMARK or bool(cues.CORRECTION.search(prompt))
+    is_new_task = is_request and exchange.edited and not cues.NEXT_STEP.match(prompt)
+    if len(terms) < FEWEST_TERMS - bool(is_new_task):
         return True
-    is_strange = is_request and in_hand.vocabulary.keys().isdisjoint(terms)
-    if is_strange or exchange.started - in_hand.ended >= BREAK:
+    if is_after_break or (is_request and not is_brief and in_hand.vocabulary.keys().isdisjoint(terms)):
         return fit >= TO_JOIN
+    if len(terms) <= FEWEST_TERMS + 1 and cues.ADDITION.search(prompt):
+        return True
     if is_request or in_hand.is_accepted:
         return fit >= TO_STAY
-    # A question about the work, the answer to one, or what is said after stopping the agent.
-    is_talk = not exchange.edited and (last.asks_back or ("?" in exchange.prompt and len(terms) < 7))
+    # A word in passing, a question about the work, the answer to one, or what follows stopping the agent.
+    is_talk = not exchange.edited and (last.asks_back or len(terms) < (7 if "?" in prompt else 5))
     return fit >= TO_REMARK or is_talk or last.tally["interruptions"] > 0
 
 

@@ -59,13 +59,26 @@ def test_follow_ups_stay_with_the_work_in_hand(tmp_path):
     [
         (("OMG, amazing! I can't believe it was that simple", "Glad it helped."), [2]),
         (("Write a changelog entry for this", "It is under Unreleased.", "CHANGELOG.md"), [2]),
+        (("Now add the view and URL", "There is a page.", "views.py"), [2]),
+        (("We need an email template as well", "It is there.", "mail.html"), [2]),
+        (("add jitter to the TTL", "It varies by a tenth.", "rates.py"), [2]),
+        (("super, danke dir vielmals", "Gern!"), [2]),
         (("why is the Grafana panel for Kafka lag empty?", "The metric was renamed.", "kafka.json"), [1, 1]),
     ],
 )
-def test_a_reaction_stays_and_a_mere_connective_does_not(tmp_path, turn, expected):
+def test_a_reaction_or_a_step_stays_and_a_mere_connective_does_not(tmp_path, turn, expected):
     Session(tmp_path, "s").turn(*CACHE).turn(*turn)
 
     assert turns(tmp_path) == expected
+
+
+def test_a_request_goes_back_to_work_that_it_loosely_fits_rather_than_begin_again(tmp_path):
+    session = (
+        Session(tmp_path, "s").turn("Write a poem for the office party", "The lights are low.").turn(*CACHE)
+    )
+    session.turn("Make the poem rhyme and mention the karaoke", "Here is a rhyming version.")
+
+    assert turns(tmp_path) == [2, 1]
 
 
 def test_a_feature_branch_joins_sittings_that_share_few_words(tmp_path):

@@ -1072,6 +1072,16 @@ class Migration(migrations.Migration):
                             models.Index(
                                 fields=["organization", "ledger_seq"], name="memories_hi_organiz_02b744_idx"
                             ),
+                            models.Index(
+                                condition=models.Q(("history_change_reason", ""), _negated=True),
+                                fields=["history_date"],
+                                name="version_reasoned",
+                            ),
+                            models.Index(
+                                condition=models.Q(("subject__isnull", False)),
+                                fields=["subject"],
+                                name="version_about",
+                            ),
                         ],
                     },
                     bases=(simple_history.models.HistoricalChanges, models.Model),

@@ -1,4 +1,4 @@
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim
 
 # git and ssh are for connected sources, and psql for `cerebro dbshell`.
 RUN apt-get update \

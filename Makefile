@@ -1,8 +1,9 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
+LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version $(VERSION) --custom-compile-command "make lock"
 
 .PHONY: run demo test fuzz lint lock
 
@@ -38,7 +39,7 @@ lock: | $(VENV)/installed-dev
 	$(LOCK) $(ARGS) --extra dev --constraint requirements.txt --no-annotate --output-file requirements-dev.txt
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit("Cerebro needs Python 3.11 or later. Name one with: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c '' || { echo "Cerebro needs Python $(VERSION). Install it, or name it with: make PYTHON=PATH"; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: requirements.txt pyproject.toml | $(BIN)/pip

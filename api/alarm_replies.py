@@ -1,9 +1,8 @@
 """The shapes of alarms in replies. The Python client imports them, so they need no Django."""
 
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from api.schemas import Timestamp
 

@@ -1,7 +1,7 @@
 """Alarms over REST. Their event stream is served by `alarms_stream`, in front of Django."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 from django.db.models import Q
 from django.urls import re_path
@@ -9,7 +9,6 @@ from drf_spectacular.utils import OpenApiParameter
 from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
-from typing_extensions import TypedDict
 
 from api.alarm_replies import Carried, Shown
 from api.alarms_shapes import carried, shown

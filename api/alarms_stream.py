@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import psycopg
 from django.db import connection, connections
@@ -27,7 +27,6 @@ from cerebro.errors import Conflict, Invalid, Refusal, Unavailable
 
 logger = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 POLL_SECONDS = 1.0
 # With no alarm to send, this is how soon a stream learns of a new grant, or ends for a revoked token.
@@ -128,7 +127,7 @@ class AlarmStream:
                         self.notified.set()
             await asyncio.sleep(RECONNECT_SECONDS)
 
-    async def _in_django(self, work: Callable[..., T], *arguments: Any) -> T:
+    async def _in_django[T](self, work: Callable[..., T], *arguments: Any) -> T:
         return await gate.on_thread(self.thread, work, *arguments)
 
 

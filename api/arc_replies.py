@@ -1,9 +1,8 @@
 """The shapes of arcs in replies. The Python client imports them, so they need no Django."""
 
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from api.schemas import Timestamp
 

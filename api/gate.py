@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextvars import copy_context
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
@@ -15,8 +15,6 @@ from domains.actors import Actor, authenticate
 from ledger.events import Channel
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 
 def admit(authorization: str, channel: Channel) -> Actor:
@@ -41,7 +39,7 @@ def refusal_for(error: Exception) -> Refusal:
     raise error
 
 
-async def on_thread(threads: Executor, work: Callable[..., T], *arguments: Any) -> T:
+async def on_thread[T](threads: Executor, work: Callable[..., T], *arguments: Any) -> T:
     """Use Django from the ASGI front, as a request would."""
 
     def as_a_request() -> T:

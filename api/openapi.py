@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
@@ -16,8 +16,6 @@ from api import replies
 from api.rest import BearerToken, JsonParser
 from api.schemas import schema_of
 
-Handler = TypeVar("Handler", bound=Callable[..., Response])
-
 REFUSED = OpenApiResponse(schema_of(replies.Error), "Refused. The message says what to do next.")
 
 
@@ -29,7 +27,7 @@ class BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-unty
         return {"type": "http", "scheme": "bearer"}
 
 
-def documented(
+def documented[Handler: Callable[..., Response]](
     name: str, summary: str, reply: type, *, takes: type | None = None, **more: Any
 ) -> Callable[[Handler], Handler]:
     success = OpenApiResponse(schema_of(reply), "Done.")

@@ -1,24 +1,21 @@
 """Lists over REST, a page at a time."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, TypedDict
 
 from django.db.models import QuerySet
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
-from typing_extensions import TypedDict
 
 PER_PAGE = 100
 
-T = TypeVar("T")
 
-
-class Page(TypedDict, Generic[T]):
+class Page[T](TypedDict):
     results: list[T]
     next: str | None
 
 
-def first_page(
+def first_page[T](
     request: Request, rows: Sequence[T] | QuerySet[Any, T], position: Callable[[T], Any], key: str = "after"
 ) -> tuple[list[T], str | None]:
     """Its rows, and the address of the next page, which has the last row's position under `key`."""

@@ -20,7 +20,7 @@ from governance.privacy import access, dossier
 from memories.actions import subjects
 from memories.payloads import Payload
 
-Handler = Callable[..., Response]
+type Handler = Callable[..., Response]
 
 
 def _answering(answer: Callable[..., Any]) -> Handler:

@@ -1,10 +1,9 @@
 """What the endpoints for erasure, holds, retention and subjects take and give."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from domains.access import Reach
 from governance import models

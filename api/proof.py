@@ -1,13 +1,13 @@
 """Checkpoints, keys and proofs for every member, and the export for auditors."""
 
 from itertools import islice
+from typing import TypedDict
 
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from typing_extensions import TypedDict
 
 from api.openapi import REFUSED, documented
 from api.pages import PER_PAGE, Page, first_page

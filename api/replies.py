@@ -1,9 +1,8 @@
 """The shapes of replies. They type the code that builds them, and give OpenAPI and MCP their schemas."""
 
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict  # Before Python 3.12, pydantic cannot read the one in `typing`.
 
 from api import arc_replies
 from api.schemas import Timestamp

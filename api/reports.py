@@ -1,13 +1,12 @@
 """The endpoints that list and make reports."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from typing_extensions import TypedDict
 
 from api.openapi import REFUSED, documented
 from api.pages import Page

@@ -1,14 +1,13 @@
 """The review queue over REST, for people."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import Field, StrictInt
 from rest_framework.request import Request
 from rest_framework.response import Response
-from typing_extensions import TypedDict
 
 from api.openapi import documented
 from api.pages import Page, first_page

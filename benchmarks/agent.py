@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from benchmarks.data import Document
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 BATCH_LIMIT = 500
 # Servers close an idle connection after a few seconds.

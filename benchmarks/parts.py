@@ -9,7 +9,7 @@ from benchmarks.data import retrieval_set
 from benchmarks.features.table import ranked
 from benchmarks.report import Table, counted, progress
 
-Tables = Generator[Table, None, None]
+type Tables = Generator[Table]
 
 
 def load(bench: Bench) -> Tables:

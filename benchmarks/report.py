@@ -51,7 +51,7 @@ class Table:
         rows = [row + [""] * (count - len(row)) for row in [self.columns, *self.rows]]
         widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
         rows.insert(1, ["-" * width for width in widths])
-        lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
+        lines = ["| " + " | ".join(map(str.ljust, row, widths, strict=True)) + " |" for row in rows]
         return "\n".join([f"## {self.title}", "", *lines, ""])
 
 

@@ -5,13 +5,10 @@ import time
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import numpy as np
 
-Key = TypeVar("Key", bound=Hashable)
-Result = TypeVar("Result")
-Call = Callable[[], object]
+type Call = Callable[[], object]
 
 BLOCK = 20
 # ONNX Runtime's threads spin for a moment after a call, which must not slow the next series.
@@ -22,7 +19,7 @@ SECONDS_BETWEEN_BLOCKS = 0.1
 class Timings:
     milliseconds: list[float] = field(default_factory=list)
 
-    def time(self, call: Callable[[], Result]) -> Result:
+    def time[Result](self, call: Callable[[], Result]) -> Result:
         started = time.perf_counter()
         result = call()
         self.milliseconds.append((time.perf_counter() - started) * 1000)
@@ -37,7 +34,7 @@ class Timings:
         return float(np.percentile(self.milliseconds, 95))
 
 
-def by_turns(
+def by_turns[Key: Hashable](
     series: Mapping[Key, Sequence[Call]],
     settle: Call = lambda: None,
     uncounted: tuple[type[Exception], ...] = (),

@@ -32,14 +32,12 @@ def main(arguments: list[str]) -> None:
         http = _ExplainingClient(**transport.options(url, options.token, TIMEOUT_SECONDS))
     except ValueError as error:
         parser.error(str(error))
-    failure = None
     try:
         asyncio.run(_serve(f"{url}/mcp", http))
     except* MCPError as errors:
-        failure = _first(errors)  # In early releases of Python 3.11, exiting here would print a traceback.
+        sys.exit(_first(errors))
     except* KeyboardInterrupt:
         pass
-    sys.exit(failure)
 
 
 async def _serve(url: str, http: httpx2.AsyncClient) -> None:

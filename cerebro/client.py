@@ -1,7 +1,5 @@
 """The verbs, for Python programs. docs/agents.md says which calls are repeated, and when."""
 
-from __future__ import annotations
-
 import json
 import random
 from collections.abc import Iterable, Iterator, Mapping

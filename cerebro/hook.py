@@ -29,7 +29,7 @@ OPENING = (
 TURN_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit")
 TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure")
 
-Alarm = dict[str, Any]
+type Alarm = dict[str, Any]
 
 
 def main(arguments: list[str]) -> None:
@@ -62,7 +62,7 @@ def _input() -> dict[str, Any]:
         return {}
     try:
         return dict(json.load(sys.stdin.buffer))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return {}
 
 

@@ -49,7 +49,7 @@ class Address:
             # The address that we listen at need not be one of the allowed host names. This one is.
             connection.request("GET", "/healthz", headers={"Host": "localhost"})
             return connection.getresponse().status == 200
-        except (OSError, HTTPException):
+        except OSError, HTTPException:
             return False
         finally:
             connection.close()

@@ -37,6 +37,7 @@ if PUBLIC_URL.startswith("https:"):  # A proxy ends TLS.
 
 RATE_LIMIT = variables.number("CEREBRO_RATE_LIMIT", default=12_000)
 METRICS_TOKEN = env.str("CEREBRO_METRICS_TOKEN", default="")
+variables.cap_hub_timeouts()
 MODEL_FOLDER = Path(env.str("CEREBRO_MODEL_FOLDER", default="") or home.data_folder() / "models")
 EVIDENCE_FOLDER = Path(env.str("CEREBRO_EVIDENCE_FOLDER", default="") or home.data_folder() / "evidence")
 KEY_FOLDER = home.key_folder()

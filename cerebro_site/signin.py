@@ -45,7 +45,7 @@ def _groups(text: str) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = json.loads(text)
         if groups and all(role in ROLES for roles in groups.values() for role in roles):
             return groups
-    except (ValueError, AttributeError, TypeError):
+    except ValueError, AttributeError, TypeError:
         pass
     raise SetupError(
         'CEREBRO_OIDC_GROUPS must be JSON such as {"staff": [], "it": ["administrator"]}. '

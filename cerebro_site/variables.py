@@ -8,6 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from cerebro_site.errors import SetupError
 
+_DAY = 86_400
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
@@ -29,5 +30,12 @@ def number(name: str, *, default: int) -> int:
 def mail_server(name: str) -> dict[str, Any]:
     try:
         return dict(environ.Env.email_url_config(url)) if (url := os.environ.get(name)) else {}
-    except (ImproperlyConfigured, ValueError):
+    except ImproperlyConfigured, ValueError:
         raise SetupError(f"{name} must look like smtp+tls://USER:PASSWORD@HOST:587.") from None
+
+
+def cap_hub_timeouts() -> None:
+    """Behind a mirror they are often set to decades, on which httpx2 overflows."""
+    for name in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
+        if number(name, default=0) > _DAY:
+            os.environ[name] = str(_DAY)

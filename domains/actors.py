@@ -41,7 +41,7 @@ class Actor:
     idempotency_key: UUID | None = field(default=None, compare=False, repr=False)
 
     @classmethod
-    def bearing(cls, token: Token, channel: Channel) -> "Actor":
+    def bearing(cls, token: Token, channel: Channel) -> Actor:
         user = token.user
         return cls(
             user.organization,
@@ -54,24 +54,24 @@ class Actor:
         )
 
     @classmethod
-    def operator(cls, organization: Organization) -> "Actor":
+    def operator(cls, organization: Organization) -> Actor:
         """Whoever runs commands on the server. They manage access, as an administrator does."""
         return cls(organization, Channel.COMMAND)
 
     @classmethod
-    def worker(cls, organization: Organization) -> "Actor":
+    def worker(cls, organization: Organization) -> Actor:
         return cls(organization, Channel.WORKER)
 
     @classmethod
-    def provider(cls, organization: Organization) -> "Actor":
+    def provider(cls, organization: Organization) -> Actor:
         """The identity provider, on whose word people are added and given their roles."""
         return cls(organization, Channel.SYNC, credential_id=PROVIDER)
 
     @classmethod
-    def signed_in(cls, user: User) -> "Actor":
+    def signed_in(cls, user: User) -> Actor:
         return cls(user.organization, Channel.ADMIN, user).with_roles()
 
-    def with_roles(self) -> "Actor":
+    def with_roles(self) -> Actor:
         return replace(self, uses_roles=self.is_person)
 
     @property

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
 
-Handler = Callable[[HttpRequest], HttpResponseBase]
+type Handler = Callable[[HttpRequest], HttpResponseBase]
 
 HEADER = "Content-Security-Policy"
 # Styles may be inline: the theme's colours are, and so are the heights of a chart's bars.

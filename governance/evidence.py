@@ -25,6 +25,15 @@ def evidence_folder(organization_id: str) -> Path:
     return folder
 
 
+def is_there(path: Path) -> bool:
+    """`Path.exists` also says no if it may not look, and evidence would then be passed over in silence."""
+    try:
+        path.stat()
+    except FileNotFoundError:
+        return False
+    return True
+
+
 def write_whole(path: Path, content: bytes) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with writing_whole(path) as draft:
@@ -53,11 +62,11 @@ def kept(organization_id: str, shelf: str) -> list[Path]:
     """The notes in one of the organization's folders, in the order of their names."""
     folder = evidence_folder(organization_id) / shelf
     # `glob` would take a folder that it may not read for an empty one.
-    return sorted(path for path in folder.iterdir() if path.suffix == ".txt") if folder.exists() else []
+    return sorted(path for path in folder.iterdir() if path.suffix == ".txt") if is_there(folder) else []
 
 
 def keep(organization_id: str, name: str, content: bytes) -> None:
     """Add a file, unless it is there. Evidence is never overwritten."""
     path = evidence_folder(organization_id) / name
-    if not path.exists():
+    if not is_there(path):
         write_whole(path, content)

@@ -49,21 +49,21 @@ class UnitHistory(HistoricalRecords):  # type: ignore[misc]
     def post_save(self, *args: Any, **kwargs: Any) -> None:
         pass
 
-    def _get_history_change_reason_field(self) -> "models.TextField[str, str]":
+    def _get_history_change_reason_field(self) -> models.TextField[str, str]:
         # The option for this gives all history models one field, whose `update` then goes to the wrong table.
         return models.TextField(blank=True)
 
-    def fields_included(self, model: type["Recorded"]) -> list[Any]:
+    def fields_included(self, model: type[Recorded]) -> list[Any]:
         return [field for field in model._meta.fields if field.name not in model.UNRECORDED]
 
-    def copy_fields(self, model: type["Recorded"]) -> dict[str, Any]:
+    def copy_fields(self, model: type[Recorded]) -> dict[str, Any]:
         # Every index slows every write, and history is only looked up in the ways named below.
         fields: dict[str, Any] = super().copy_fields(model)
         for field in fields.values():
             field.db_index = False
         return fields
 
-    def get_meta_options(self, model: type["Recorded"]) -> dict[str, Any]:
+    def get_meta_options(self, model: type[Recorded]) -> dict[str, Any]:
         lookups = [(model._meta.pk.name, "ledger_seq"), *model.HISTORY_LOOKUPS]
         indexes = [*(models.Index(fields=fields) for fields in lookups), *model.HISTORY_INDEXES]
         return {**super().get_meta_options(model), "ordering": ["-ledger_seq"], "indexes": indexes}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, reduce
 from hashlib import sha256
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 EMPTY = sha256().digest()
 

@@ -12,16 +12,13 @@ from contextlib import contextmanager
 from functools import cache, wraps
 from operator import attrgetter
 from types import SimpleNamespace
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import psycopg
 from django.db import connections, models
 from django.db.models import QuerySet
 from django.db.models.query import ModelIterable, get_related_populators
 from pydantic_core import to_json
-
-P = ParamSpec("P")
-Row = TypeVar("Row")
 
 
 class _Unawaited(psycopg.Cursor[Any]):
@@ -161,7 +158,7 @@ class _Compiled:
         return instance
 
 
-def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
+def prepared[**P, Row](build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     """Turn a function that builds a queryset of models or tuples into one that returns its rows.
 
     `build` runs once, with stand-ins for its arguments (and for the fields of those that are dataclasses).

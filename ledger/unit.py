@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -19,11 +19,9 @@ from ledger.events import WHILE_FROZEN, Event
 from ledger.history import Recorded
 from ledger.models import Entry, Ledger
 
-T = TypeVar("T")
-
 _ADVANCE = "UPDATE ledger_ledger SET seq = %s, chain = %s WHERE organization_id = %s"
 
-_current: ContextVar["Unit | None"] = ContextVar("unit_of_work", default=None)
+_current: ContextVar[Unit | None] = ContextVar("unit_of_work", default=None)
 _urgent: list[tuple[frozenset[Event], Callable[[str], None]]] = []
 
 
@@ -73,7 +71,7 @@ class Unit:
         self._changes.append((entry, None))
         return entry
 
-    def before_commit(self, work: Callable[[list[T]], None], item: T) -> None:
+    def before_commit[T](self, work: Callable[[list[T]], None], item: T) -> None:
         """Call `work` once with all the items given for it, before the ledger is locked."""
         self._deferred.append((work, item))
 
@@ -147,7 +145,7 @@ def _locked_ledger(organization_id: str) -> QuerySet[Ledger]:
     return Ledger.objects.filter(pk=organization_id).select_for_update()
 
 
-def _grouped(pairs: list[tuple[T, Any]]) -> list[tuple[T, list[Any]]]:
+def _grouped[T](pairs: list[tuple[T, Any]]) -> list[tuple[T, list[Any]]]:
     groups = defaultdict(list)
     for key, item in pairs:
         groups[key].append(item)

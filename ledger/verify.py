@@ -153,7 +153,7 @@ def check(path: Path, kept: Kept) -> Verdict:
         file.seek(0)
         try:
             return check_proof(json.loads(file.read(LARGEST_PROOF)), kept)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except ValueError, LookupError, TypeError, AttributeError, RecursionError:
             raise Unproven(
                 "It is not an export, a report or a proof, or it was cut short or saved again by another "
                 "program. A checkpoint goes after --checkpoint, and a backup is for `cerebro restore`."

@@ -78,7 +78,7 @@ def _filled(text: str) -> str:
 def _moment(value: object) -> datetime:
     try:
         moment = value if isinstance(value, datetime) else datetime.fromisoformat(value.strip().upper())  # type: ignore[attr-defined]
-    except (AttributeError, ValueError):
+    except AttributeError, ValueError:
         raise ValueError("Give a time such as 2026-12-31T09:00:00Z or 2026-12-31 09:00:00.") from None
     moment = moment if moment.tzinfo else timezone.make_aware(moment)
     # Near the ends of the calendar, a change of zone or the age of a tier would overflow.

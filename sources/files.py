@@ -46,9 +46,10 @@ def no_links(name: str, flags: int) -> int:
 
 def resolved(path: Path) -> Path:
     """A path that the operator named, which may itself be a link."""
-    if not path.exists():
-        raise NotFound(f"There is no file or folder {path}.")
-    return path.resolve()
+    try:
+        return path.resolve(strict=True)
+    except FileNotFoundError, NotADirectoryError:
+        raise NotFound(f"There is no file or folder {path}.") from None
 
 
 def _load(path: Path) -> bytes:

@@ -27,7 +27,7 @@ class Found:
     is_over: bool = False
 
     @classmethod
-    def of(cls, origin: str, path: str, section: Section) -> "Found":
+    def of(cls, origin: str, path: str, section: Section) -> Found:
         # Front matter and dates are left out: an editor that stamps a file would replace all its sections.
         compared = ("tags", "references", "expires_at", "knowledge_type_id", "authority", "subject")
         now = Piece(

@@ -1,8 +1,7 @@
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypedDict
 
 from django.db.models import Q, QuerySet
 from pydantic import Field, model_validator
-from typing_extensions import TypedDict
 
 from api import replies
 from api.arc_presenter import presenting_arcs

@@ -204,6 +204,6 @@ def _after(cursor: str) -> Q:
     try:
         moment, mid = urlsafe_b64decode(cursor).decode().replace("\0", " ").split(" ")
         created_at = datetime.fromisoformat(moment).astimezone(UTC)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise Invalid("Send the next_cursor of the page before, unchanged.", field="cursor") from None
     return Q(created_at__lte=created_at) & (Q(created_at__lt=created_at) | Q(mid__lt=mid))

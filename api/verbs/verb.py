@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from api.alarms_shapes import carried, carrying
 from api.verbs.options import Options
@@ -11,12 +11,9 @@ from domains.access import Reach, reach_of
 from domains.actors import Actor, acting
 from memories.payloads import Payload
 
-Asked = TypeVar("Asked", bound=Payload)
-Reply = TypeVar("Reply", bound=Mapping[str, object])
-
 
 @dataclass(frozen=True)
-class Verb(ABC, Generic[Asked, Reply]):
+class Verb[Asked: Payload, Reply: Mapping[str, object]](ABC):
     name: str
     title: str
     description: str
@@ -39,7 +36,7 @@ class Verb(ABC, Generic[Asked, Reply]):
 
 
 @dataclass(frozen=True)
-class Read(Verb[Asked, Reply]):
+class Read[Asked: Payload, Reply: Mapping[str, object]](Verb[Asked, Reply]):
     """A verb that changes nothing."""
 
     run: Callable[[Reach, Asked], Reply]
@@ -52,7 +49,7 @@ class Read(Verb[Asked, Reply]):
 
 
 @dataclass(frozen=True)
-class Act(Verb[Asked, Reply]):
+class Act[Asked: Payload, Reply: Mapping[str, object]](Verb[Asked, Reply]):
     """A verb that may change something. Its action reads the actor's reach, inside its unit of work."""
 
     run: Callable[[Actor, Asked], Reply]

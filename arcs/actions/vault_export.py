@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 from arcs import access, text
@@ -71,8 +71,7 @@ def _layout(reach: Reach) -> tuple[dict[str, str], dict[str, str]]:
 
 
 def _batches(reach: Reach, mids: list[str]) -> Iterator[list[Arc]]:
-    rest = iter(mids)
-    while some := list(islice(rest, AT_A_TIME)):
+    for some in batched(mids, AT_A_TIME, strict=False):
         yield list(access.current(reach).filter(pk__in=some))
 
 

@@ -13,7 +13,7 @@ HOTTEST, MOST = 40, 120
 _DRAWN = {EdgeType.CHILD, EdgeType.SIBLING, EdgeType.UNBLOCKS, EdgeType.SUPERSEDES, EdgeType.RELATED}
 _SHIFTS = (0, 14, -14, 7, -7)
 
-Line = tuple[str, EdgeType, str]
+type Line = tuple[str, EdgeType, str]
 
 
 @page("graph/", "graph")

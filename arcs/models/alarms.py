@@ -26,7 +26,7 @@ class Severity(models.TextChoices):
     def rank(self) -> int:
         return list(Severity).index(self)
 
-    def shifted(self, steps: int) -> "Severity":
+    def shifted(self, steps: int) -> Severity:
         return list(Severity)[min(max(self.rank + steps, 0), Severity.NUCLEAR.rank)]
 
 

@@ -21,7 +21,7 @@ class EdgeType(models.TextChoices):
     RELATED = "related"
 
     @property
-    def mirror(self) -> "EdgeType":
+    def mirror(self) -> EdgeType:
         """The same edge, seen from its other end."""
         return {**_MIRRORS, **{far: near for near, far in _MIRRORS.items()}}.get(self, self)
 

@@ -12,7 +12,7 @@ from arcs.transcripts.events import Adapter, Event, Kind, Place
 # A fork or a compaction can write records again. So many of the latest ids are remembered.
 REMEMBERED = 10_000
 
-Found = Iterator[tuple[Kind, str]]
+type Found = Iterator[tuple[Kind, str]]
 
 _EDITORS = {"Edit", "MultiEdit", "Write", "NotebookEdit"}
 _TITLES = {"custom-title": "customTitle", "ai-title": "aiTitle"}

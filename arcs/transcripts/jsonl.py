@@ -25,7 +25,7 @@ def records(file: TextIO) -> Iterator[dict[str, Any] | int]:
             line = _shortened(line, file)
         try:
             record = json.loads(line, strict=False)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             record = None
         if isinstance(record, dict):
             if not line.isascii() and _STRAY_BYTE.search(line):

@@ -33,7 +33,7 @@ class Quotation(NamedTuple):
 class Strand:
     """One session's part in a thread."""
 
-    marks: "array[int]" = field(default_factory=partial(array, "q"))
+    marks: array[int] = field(default_factory=partial(array, "q"))
     tally: Counter[str] = field(default_factory=Counter)
 
 

@@ -66,7 +66,7 @@ class Client:
         while (started := time.monotonic()) < deadline:
             try:
                 reply = self.random.choice([self.agent.rest, self.agent.mcp])(verb, payload)
-            except (OSError, HTTPException):
+            except OSError, HTTPException:
                 self.outcomes[DISCONNECTED] += 1
             except ServerError as error:
                 self.outcomes[f"with {error.status}"] += 1

@@ -32,7 +32,7 @@ CLIENTS = 16
 EXCUSED = {UNAVAILABLE, DISCONNECTED}
 DISK_SIZE, SECONDS_FULL = "768m", 10
 
-Victims = Callable[[Target], list[psutil.Process]]
+type Victims = Callable[[Target], list[psutil.Process]]
 
 IN_TURN: dict[str, Victims] = {
     "web": lambda target: [target.child("web")],

@@ -19,7 +19,7 @@ LONGEST_CONTENT = 200_000
 LISTS, CHANGES = "load a list, a past list or a digest", "update or supersede"
 ARCS = "record, resume or list arcs"
 
-Send = Callable[[str, Json], Json]
+type Send = Callable[[str, Json], Json]
 
 
 def jobs(bench: Bench, store: Store) -> Iterator[Job]:

@@ -68,7 +68,7 @@ def _write_evidence(archive: ZipFile) -> None:
     """Before the snapshot, so that no checkpoint is ahead of the backup's ledger."""
     for organization_id in Ledger.objects.order_by("pk").values_list("pk", flat=True):
         notes = (path for shelf in _SHELVES for path in evidence.kept(organization_id, shelf))
-        for path in (*notes, *filter(Path.exists, [journal.path_of(organization_id)])):
+        for path in (*notes, *filter(evidence.is_there, [journal.path_of(organization_id)])):
             archive.write(path, f"evidence/{path.relative_to(settings.EVIDENCE_FOLDER)}")
 
 
@@ -121,7 +121,7 @@ def _manifest(path: Path, archive: ZipFile) -> Manifest:
         manifest = Manifest(**fields)
         for table in manifest.tables:
             archive.getinfo(_member(table))
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         raise SetupError(f"{path} is not a backup of Cerebro. An export is for `cerebro import`.") from None
     if not {tuple(node) for node in manifest.migrations} <= MigrationLoader(None).graph.nodes.keys():
         raise newer

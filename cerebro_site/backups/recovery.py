@@ -12,6 +12,7 @@ from domains.actors import Actor, acting
 from domains.models import Organization, User
 from governance.actions.replay import Applied, apply_journal
 from governance.actions.signing import rotate_key
+from governance.evidence import is_there
 from governance.privacy import journal
 from governance.proof import checkpoints, keys
 from ledger.models import Ledger
@@ -35,7 +36,7 @@ class Restored:
 def recover(organization: Organization, backup: ZipFile) -> Restored:
     pk, operator = organization.pk, Actor.operator(organization)
     ledger, row = Ledger.objects.get(pk=pk), Ledger.objects.filter(pk=pk)
-    had_journal = journal.path_of(pk).exists()
+    had_journal = is_there(journal.path_of(pk))
     # Where the evidence has survived, a backup must not add keys to it: they could vouch for anything.
     if not keys.key_notes(pk):
         archive.load_evidence(backup, pk)

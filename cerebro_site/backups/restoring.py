@@ -66,7 +66,7 @@ def _lock(tables: list[str]) -> None:
             with transaction.atomic():
                 _run("SET LOCAL lock_timeout = 500; LOCK {}; SET LOCAL lock_timeout = 0", tables)
             return
-        except (psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected):
+        except psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected:
             continue
     raise SetupError("The database is too busy. Nothing was changed. Stop Cerebro, then restore.")
 

@@ -1,7 +1,6 @@
 """Steps that the actions of this app share."""
 
 from datetime import datetime
-from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -14,15 +13,13 @@ from domains.models.revocable import Revocable
 from ledger.events import Event
 from ledger.unit import Unit
 
-Row = TypeVar("Row", bound=Owned)
-
 
 def lock_organization(reach: Reach) -> Organization:
     """Changes to people and access are rare, so within an organization they simply take turns."""
     return Organization.objects.select_for_update(no_key=True).get(pk=reach.organization_id)
 
 
-def locked(reach: Reach, row: Row) -> Row:
+def locked[Row: Owned](reach: Reach, row: Row) -> Row:
     """A fresh copy of `row`, if it belongs to the actor's organization, that nobody else is changing."""
     lock_organization(reach)
     if fresh := type(row)._default_manager.filter(pk=row.pk, organization=reach.organization_id).first():

@@ -1,9 +1,10 @@
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from django.contrib.admin.exceptions import DisallowedModelAdminLookup, DisallowedModelAdminToField
+from django.contrib.admin.views import main
 from django.contrib.admin.views.main import ORDER_VAR, PAGE_VAR
-from unfold.views import ChangeList as UnfoldChangeList
 
 from cerebro.errors import Invalid
 
@@ -12,13 +13,15 @@ COUNTED = 1000
 LAST_PAGE = 100_000
 
 
-class ChangeList(UnfoldChangeList):  # type: ignore[misc]
+class ChangeList(main.ChangeList):
+    model_admin: Any
+    sortable_by: Sequence[str]
     formset = None
 
     def __init__(self, *args: Any) -> None:
         try:
             super().__init__(*args)
-        except (DisallowedModelAdminLookup, DisallowedModelAdminToField):
+        except DisallowedModelAdminLookup, DisallowedModelAdminToField:
             raise Invalid("This list has no such filter. Open it again from the menu.") from None
 
     def get_results(self, request: Any) -> None:
@@ -46,7 +49,7 @@ class ChangeList(UnfoldChangeList):  # type: ignore[misc]
         return int(self.start + len(self.result_list))
 
     @cached_property
-    def result_count(self) -> int:
+    def result_count(self) -> int:  # type: ignore[override]
         if len(self.result_list) < self.list_per_page:
             return self.end
         return int(self.queryset.order_by().values("pk")[: self.start + COUNTED + 1].count())

@@ -14,7 +14,7 @@ from unfold.admin import ModelAdmin as UnfoldModelAdmin
 
 from domains.access import Reach
 from domains.admin.changelist import ChangeList
-from domains.admin.filters import Filter, NameFilter, choice_filter
+from domains.admin.filters import NameFilter, choice_filter
 from domains.admin.pages import AdminRequest, Page
 from domains.admin.registry import BUTTONS, PANELS, Place
 from domains.admin.sites import View, missing
@@ -24,7 +24,7 @@ class _Abstract(forms.MediaDefiningClass, ABCMeta):
     pass
 
 
-class ModelAdmin(UnfoldModelAdmin, metaclass=_Abstract):  # type: ignore[misc]
+class ModelAdmin(UnfoldModelAdmin, metaclass=_Abstract):
     """Of Django's options, those of the list apply: `list_display`, `ordering` and the like."""
 
     # A sentence above the list, and one for when it is empty.
@@ -37,7 +37,7 @@ class ModelAdmin(UnfoldModelAdmin, metaclass=_Abstract):  # type: ignore[misc]
     list_per_page = 50
     preserve_filters = False
     # Sorting by a column that has no index reads the whole table, so each list names its own.
-    sortable_by: Any = ()
+    sortable_by = ()
 
     @abstractmethod
     def visible(self, reach: Reach) -> QuerySet[Any]:
@@ -69,7 +69,7 @@ class ModelAdmin(UnfoldModelAdmin, metaclass=_Abstract):  # type: ignore[misc]
     def fetch(self, request: AdminRequest, pk: str) -> Any:
         try:
             return self.get_queryset(request).get(pk=pk)
-        except (self.model.DoesNotExist, ValueError, ValidationError):
+        except self.model.DoesNotExist, ValueError, ValidationError:
             return missing()
 
     def buttons(self, request: AdminRequest, place: Place, row: Any = None) -> list[tuple[Page, str]]:
@@ -96,28 +96,28 @@ class ModelAdmin(UnfoldModelAdmin, metaclass=_Abstract):  # type: ignore[misc]
     def _url_name(self, slug: str) -> str:
         return f"{self.opts.app_label}_{self.opts.model_name}_{slug}"
 
-    def get_queryset(self, request: AdminRequest) -> QuerySet[Any]:
+    def get_queryset(self, request: Any) -> QuerySet[Any]:
         return self.visible(request.reach)
 
-    def get_changelist(self, request: AdminRequest, **kwargs: Any) -> type[ChangeList]:
+    def get_changelist(self, request: Any, **kwargs: Any) -> type[ChangeList]:
         return ChangeList
 
-    def get_actions(self, request: AdminRequest) -> list[tuple[Page, str]]:
+    def get_actions(self, request: Any, *_: Any, **__: Any) -> Any:
         """Django gives the list its tick boxes if there are any."""
         return self.buttons(request, "bulk")
 
-    def get_list_filter(self, request: AdminRequest) -> list[type[Filter]]:
+    def get_list_filter(self, request: Any) -> list[Any]:
         """Django's own filters would offer every related row, of every organization."""
         return [
             choice_filter(self.opts.get_field(each)) if isinstance(each, str) else each
             for each in self.list_filter
         ]
 
-    def lookup_allowed(self, lookup: str, value: str, request: AdminRequest) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: Any) -> bool:
         """Otherwise ?parent__title__startswith= would spell out what is hidden."""
         return any(lookup == each.parameter_name for each in self.get_list_filter(request))
 
-    def has_change_permission(self, request: AdminRequest, obj: Any = None) -> bool:
+    def has_change_permission(self, request: Any, obj: Any = None) -> bool:
         return False
 
 

@@ -19,7 +19,7 @@ class Selection:
         if not self.everything:
             try:
                 self.rows = self.rows.filter(pk__in=self.ticked)
-            except (ValueError, ValidationError):
+            except ValueError, ValidationError:
                 self.rows = self.rows.none()
         if not self.pks:
             raise Invalid("Nothing is selected. Go back to the list and tick some rows.")

@@ -20,14 +20,14 @@ from domains.access import has_second_step, reach_of
 from domains.actors import Actor, acting
 from domains.models import User
 
-View = Callable[..., HttpResponseBase]
+type View = Callable[..., HttpResponseBase]
 
 
 def missing(*_: Any) -> HttpResponse:
     raise NotFound("There is nothing here, or you have no access to it.")
 
 
-class Site(UnfoldAdminSite):  # type: ignore[misc]
+class Site(UnfoldAdminSite):
     def __init__(self) -> None:
         super().__init__()
         self.pages: dict[str, tuple[str, Any]] = {}
@@ -55,7 +55,7 @@ class Site(UnfoldAdminSite):  # type: ignore[misc]
             re_path(r"^.+/$", self.admin_view(missing)),
         ]
 
-    def admin_view(self, view: View, cacheable: bool = False) -> View:
+    def admin_view(self, view: View, cacheable: bool = False) -> Any:
         @wraps(view)
         def serve(request: Any, *args: Any, **kwargs: Any) -> HttpResponseBase:
             actor = Actor.signed_in(cast(User, get_user(request)))  # request.user is only a proxy.
@@ -71,7 +71,7 @@ class Site(UnfoldAdminSite):  # type: ignore[misc]
                 except Refusal as refusal:
                     return self._refused(request, refusal)
 
-        return cast(View, super().admin_view(serve, cacheable))
+        return super().admin_view(serve, cacheable)
 
     def _refused(self, request: Any, refusal: Refusal) -> HttpResponse:
         title = {403: "Not allowed", 404: "Not found"}.get(refusal.status, "That did not work")
@@ -81,7 +81,7 @@ class Site(UnfoldAdminSite):  # type: ignore[misc]
     def get_app_list(self, request: Any, app_label: str | None = None) -> list[Any]:
         return []
 
-    def get_sidebar_list(self, request: Any) -> list[tuple[str, list[tuple[str, bool]]]]:
+    def get_sidebar_list(self, request: Any) -> list[Any]:
         """The links of the navigation that this person may follow, and whether each leads to this page."""
         if not hasattr(request, "reach"):
             return []

@@ -24,7 +24,7 @@ class Scope(models.TextChoices):
     READ_WRITE = "read_write", "Read and write"
     STEWARD = "steward", "Steward"
 
-    def includes(self, other: "Scope") -> bool:
+    def includes(self, other: Scope) -> bool:
         return _SCOPE_RANK[self] >= _SCOPE_RANK[other]
 
 

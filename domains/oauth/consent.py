@@ -39,7 +39,7 @@ class Consent(ActionPage):
         self.uri = f"{request.path}?{urlencode([(n, v) for n in PARAMETERS for v in query.getlist(n)])}"
         try:
             scopes, asked = self.server.validate_authorization_request(self.uri)
-        except (FatalClientError, ValueError):
+        except FatalClientError, ValueError:
             return self.refuse("Cerebro does not know this app, or the address that it wants an answer at.")
         except OAuth2Error as error:
             self.redirect_uri = error.redirect_uri

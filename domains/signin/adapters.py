@@ -38,7 +38,7 @@ class SecondStepAdapter(DefaultMFAAdapter):  # type: ignore[misc]
         """It is called while a code's form is checked, which shows the error."""
         try:
             return cipher().decrypt(encrypted_text).decode()
-        except (OSError, InvalidToken):
+        except OSError, InvalidToken:
             raise ValidationError(
                 "No code can be checked, because the key folder lacks the key of this second step. "
                 "Ask whoever runs Cerebro to put it back, or to reset your second step."

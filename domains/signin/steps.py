@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from domains.models import User
 
-View = Callable[..., HttpResponseBase]
+type View = Callable[..., HttpResponseBase]
 
 
 def with_allauth(view: View) -> View:

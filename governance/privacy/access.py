@@ -1,7 +1,5 @@
 """Which erasures, holds and subjects a caller may see. Nothing here shows or counts private memory."""
 
-from typing import TypeVar
-
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from cerebro.errors import Forbidden, NotFound
@@ -11,8 +9,6 @@ from governance.models import Erasure, Hold, Retention
 from governance.privacy import coverage
 from governance.proof.access import audits_everything
 from memories.models import Consent, Memory, Sharing, Subject
-
-Row = TypeVar("Row", bound=Model)
 
 
 def is_compliance(reach: Reach) -> bool:
@@ -28,7 +24,7 @@ def require_compliance(reach: Reach, what: str) -> None:
         raise Forbidden(f"Only a person with the compliance role can {what}.")
 
 
-def _overseen(reach: Reach, rows: QuerySet[Row]) -> QuerySet[Row]:
+def _overseen[Row: Model](reach: Reach, rows: QuerySet[Row]) -> QuerySet[Row]:
     return rows.filter(organization=reach.organization_id) if audits_everything(reach) else rows.none()
 
 
@@ -83,7 +79,7 @@ def shared_memories(row: Erasure | Hold) -> QuerySet[Memory]:
     return found.filter(scope=Sharing.SHARED)
 
 
-def fetch(rows: QuerySet[Row], pk: str) -> Row:
+def fetch[Row: Model](rows: QuerySet[Row], pk: str) -> Row:
     if row := rows.filter(pk=pk).first():
         return row
     raise NotFound(f"You have no {rows.model._meta.verbose_name} with this id.")

@@ -1,6 +1,5 @@
 from datetime import datetime
-
-from typing_extensions import TypedDict
+from typing import TypedDict
 
 from governance.models import Erasure
 from governance.privacy import access

@@ -5,11 +5,10 @@ from collections import defaultdict
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db.models import Q
 from django.utils import timezone
-from typing_extensions import TypedDict  # Before Python 3.12, pydantic cannot read the one in `typing`.
 
 from domains.models import User
 from ledger.models import Access

@@ -14,7 +14,7 @@ from typing import IO, Any
 from django.db.models import QuerySet
 
 from cerebro.errors import Unavailable
-from governance.evidence import evidence_folder, write_whole
+from governance.evidence import evidence_folder, is_there, write_whole
 from governance.proof.records import CHUNK, chunks, entries_of
 from ledger import sql
 from ledger.events import Event
@@ -22,7 +22,7 @@ from ledger.followers import Follower
 from ledger.models import Entry
 from ledger.tenancy import tenant
 
-Line = dict[str, Any]
+type Line = dict[str, Any]
 
 # These make a new record or only tell of something. Any other event is journaled, a new one included.
 _HARMLESS = {
@@ -53,7 +53,7 @@ def path_of(organization_id: str) -> Path:
 
 def read(organization_id: str) -> Iterator[Line]:
     path = path_of(organization_id)
-    if path.exists():
+    if is_there(path):
         with path.open("rb") as file:
             # A last line without its newline was cut short by a crash.
             yield from (_parsed(path, line) for line in file if line.endswith(b"\n"))
@@ -73,7 +73,7 @@ def catch_up(organization_id: str) -> None:
     with tenant(organization_id):
         if not sql.run(_TAKE_TURN, [organization_id]):
             return
-        if not path.exists():
+        if not is_there(path):
             write_whole(path, b"")
         with path.open("r+b") as file:
             end, seq = _last_shared(path, file, organization_id)
@@ -102,7 +102,7 @@ def _parsed(path: Path, text: bytes) -> Line:
         line: Line = json.loads(text)
         if line.keys() >= {"seq", "at", "event", "actor", "subject", "state", "chain"}:
             return line
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         pass
     raise Unavailable(f"The journal {path} has a damaged line. Mend it from a copy, or remove that line.")
 

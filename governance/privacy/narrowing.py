@@ -15,7 +15,7 @@ from ledger.history import Recorded
 from memories.models import Memory, Reason, Status
 from sources.models import Source
 
-State = Mapping[str, Any]
+type State = Mapping[str, Any]
 
 
 def _earliest(old: datetime | None, new: datetime | None) -> datetime | None:

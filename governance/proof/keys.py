@@ -64,7 +64,7 @@ def is_lost(organization_id: str) -> bool:
 def stored_signer(organization_id: str) -> Signer | None:
     try:
         return Signer(signed.origin(organization_id), bytes.fromhex(_secret(organization_id).read_text()))
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
 
 

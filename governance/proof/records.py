@@ -5,8 +5,8 @@ import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import compress, islice
-from typing import Any, TypeVar
+from itertools import batched, compress
+from typing import Any
 
 import pgtrigger
 import rfc8785
@@ -24,8 +24,6 @@ from ledger.history import Recorded, text_key
 from ledger.inspection import Link, Version
 from ledger.models import Entry
 from ledger.tenancy import tenant
-
-T = TypeVar("T")
 
 # Rows held at a time. A memory's content can be 200,000 characters.
 CHUNK = 250
@@ -58,10 +56,8 @@ def snapshot(organization_id: str) -> Iterator[None]:
                 raise
 
 
-def chunks(items: Iterable[T]) -> Iterator[list[T]]:
-    rest = iter(items)
-    while chunk := list(islice(rest, CHUNK)):
-        yield chunk
+def chunks[T](items: Iterable[T]) -> Iterator[list[T]]:
+    return map(list, batched(items, CHUNK, strict=False))
 
 
 def entries_of(organization_id: str) -> QuerySet[Entry]:
@@ -94,7 +90,7 @@ class Kind:
         self.blank_text = {text_key(name): self.fields[name].get_default() for name in model.TEXT}
 
     @classmethod
-    def all(cls, organization_id: str) -> dict[str, "Kind"]:
+    def all(cls, organization_id: str) -> dict[str, Kind]:
         models = [
             model for model in apps.get_models() if issubclass(model, Recorded) and not model._meta.proxy
         ]
@@ -102,7 +98,7 @@ class Kind:
         return {kind.name: kind for kind in kinds}
 
     @classmethod
-    def in_use(cls, organization_id: str) -> list["Kind"]:
+    def in_use(cls, organization_id: str) -> list[Kind]:
         """Those with any row or version. Most have none, and one query here spares several for each."""
         kinds = cls.all(organization_id).values()
         tests = (

@@ -19,7 +19,7 @@ from ledger.models import Ledger
 from ledger.sql import AnyOf
 from memories import access
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 # A row can hold two texts of 200,000 characters.
 FETCHED_AT_ONCE = 100

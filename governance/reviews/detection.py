@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from math import isnan
 
 from django.db.models import QuerySet
@@ -94,8 +95,7 @@ def in_company(memories: Sequence[Memory]) -> Iterator[Case]:
     memories = sorted((each for each in memories if not each.is_arc), key=lambda memory: memory.domain_id)
     near = neighbours(memories) if memories else {}
     compared = set()
-    for start in range(0, len(memories), AT_A_TIME):
-        some = memories[start : start + AT_A_TIME]
+    for some in batched(memories, AT_A_TIME, strict=False):
         known = {memory.mid: memory for memory in some}
         known |= shared({mid for memory in some for mid in near[memory.mid]} - known.keys())
         texts = {mid: Text(memory.live_title, memory.live_content) for mid, memory in known.items()}

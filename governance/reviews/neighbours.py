@@ -47,7 +47,7 @@ _NEAREST = """
 """
 
 # A passage, one that is near it, and their cosine.
-Near = tuple[int, int, float]
+type Near = tuple[int, int, float]
 
 
 class Vectors(NamedTuple):

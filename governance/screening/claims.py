@@ -37,7 +37,7 @@ class Token(NamedTuple):
 class Claim:
     """One statement, which starts at `start` in its memory's content, under `heading` if it has one."""
 
-    def __init__(self, text: str, start: int = 0, heading: "Claim | None" = None) -> None:
+    def __init__(self, text: str, start: int = 0, heading: Claim | None = None) -> None:
         self.text, self.span, self.heading = text, (start, start + len(text)), heading
 
     @cached_property

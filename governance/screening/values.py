@@ -8,7 +8,7 @@ from typing import NamedTuple
 from governance.screening.numbers import FRACTION, NUMBER, NUMBER_WORDS, ORDINALS, number
 
 Amount = float | str | tuple[int | None, ...]
-Reading = tuple[str, Amount, str]
+type Reading = tuple[str, Amount, str]
 
 URL = re.compile(r"https?://[^\s<>()\[\]]*[\w/]")
 # Calendar months and binary sizes convert only roughly: 3 months are 90 days, and 1 GB is 1,024 MB.
@@ -32,12 +32,12 @@ class Value(NamedTuple):
     def is_period(self) -> bool:
         return "date" in self.kind or self.kind.startswith("period")
 
-    def is_comparable(self, other: "Value") -> bool:
+    def is_comparable(self, other: Value) -> bool:
         if self.kind == other.kind and isinstance(self.amount, tuple) and isinstance(other.amount, tuple):
             return any(None not in parts for parts in zip(self.amount, other.amount, strict=True))
         return self.kind == other.kind
 
-    def equals(self, other: "Value") -> bool:
+    def equals(self, other: Value) -> bool:
         mine, theirs = self.amount, other.amount
         if not self.is_comparable(other):
             return False

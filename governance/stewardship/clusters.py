@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from memories.search.terms import STOP_WORDS, terms
 
-Vectors = NDArray[np.float32]
+type Vectors = NDArray[np.float32]
 
 MOST_GROUPS, TRIES, ROUNDS = 10, 2, 12
 FEW, TRIES_AMONG_FEW = 200, 20

@@ -52,7 +52,7 @@ class Tally(NamedTuple):
     pending_by_author: Counter[str]
 
     @classmethod
-    def of(cls, memories: QuerySet[Memory]) -> "Tally":
+    def of(cls, memories: QuerySet[Memory]) -> Tally:
         rows = list(memories.values_list("author").annotate(Count("pk"), n=Count("pk", filter=_PENDING)))
         pending = Counter({author: waiting for author, _, waiting in rows})
         return cls(sum(count for _, count, _ in rows), pending.total(), pending)

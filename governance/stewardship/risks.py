@@ -32,7 +32,7 @@ class Headcount(NamedTuple):
     a_person: str = ""
 
     @classmethod
-    def of(cls, readers: Iterable[Reader]) -> "Headcount":
+    def of(cls, readers: Iterable[Reader]) -> Headcount:
         members = [reader for reader in readers if reader.scope]
         people = [str(member.user) for member in members if not member.user.is_agent]
         has_steward = any(member.stewards for member in members)

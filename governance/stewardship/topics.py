@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import batched
 
 import numpy as np
 from django.db.models import Avg, BinaryField, Func, QuerySet
@@ -58,9 +58,8 @@ def members(
     reach: Reach, domain_id: str, centres: list[list[float]], chosen: Collection[int]
 ) -> Iterator[str]:
     """The mids of all current memories whose nearest centre is one of the chosen."""
-    remaining = iter(_current(reach, domain_id).values_list("mid", flat=True))
-    while some := list(islice(remaining, SAMPLE)):
-        mids, vectors = _vectors(some)
+    for some in batched(_current(reach, domain_id).values_list("mid", flat=True), SAMPLE, strict=False):
+        mids, vectors = _vectors(list(some))
         if vectors.shape[1] == len(centres[0]):
             groups = clusters.nearest(vectors, np.array(centres, np.float32))
             yield from (mid for mid, group in zip(mids, groups.tolist(), strict=True) if group in chosen)

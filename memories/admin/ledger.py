@@ -13,7 +13,7 @@ from django.utils.http import urlencode
 from django.utils.text import capfirst
 
 from domains.access import Reach, colleagues
-from domains.admin import Chooser, Page, link, page, site
+from domains.admin import Chooser, ModelAdmin, Page, link, page, site
 from domains.models import Role, RoleAssignment
 from domains.models.revocable import live
 from ledger.events import Event
@@ -115,5 +115,7 @@ def _visible(reach: Reach, model: type[Model], pks: list[str]) -> Iterable[Model
         memories = relations.named(access.readable(reach)).filter(pk__in=pks)
         log_shown(reach, titles=memories)
         return memories
-    is_listed = site.is_registered(model) and site.get_model_admin(model).allowed(reach)
-    return site.get_model_admin(model).visible(reach).filter(pk__in=pks) if is_listed else ()
+    listing = site.get_model_admin(model) if site.is_registered(model) else None
+    if isinstance(listing, ModelAdmin) and listing.allowed(reach):
+        return listing.visible(reach).filter(pk__in=pks)
+    return ()

@@ -44,7 +44,7 @@ class MemoryAdmin(ModelAdmin):
         return memories.annotate(kind=KindOf())
 
     def get_search_results(
-        self, request: AdminRequest, queryset: QuerySet[Memory], search_term: str
+        self, request: Any, queryset: QuerySet[Memory], search_term: str
     ) -> tuple[QuerySet[Memory], bool]:
         words = search_term.strip()[:LONGEST_QUERY]
         if mid := mid_in(words):  # It is found whatever its status.

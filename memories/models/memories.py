@@ -48,7 +48,7 @@ class Tier(models.TextChoices):
     COLD = "cold"
 
     @classmethod
-    def at_age(cls, age: timedelta) -> "Tier":
+    def at_age(cls, age: timedelta) -> Tier:
         return cls.HOT if age < WARM_FROM else cls.WARM if age < COLD_FROM else cls.COLD
 
     def condition(self, now: datetime) -> Q:
@@ -238,7 +238,7 @@ class Memory(Owned):
         """The content with `gap` where statements were retired."""
         return gap.join(self.content[start:end] for start, end in self.live_spans(0, len(self.content)))
 
-    def statement_replaced(self, old: "Memory") -> Fact | None:
+    def statement_replaced(self, old: Memory) -> Fact | None:
         """The one statement of `old` that this was written to replace. Only that version has it for sure."""
         found = () if self.supersedes_offset is None else facts(old.mid, old.content)
         return next((fact for fact in found if fact.start == self.supersedes_offset), None)

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import batched
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -13,7 +14,7 @@ from django.conf import settings
 from django.core.signing import Signer
 from numpy.typing import ArrayLike, NDArray
 
-Vector = NDArray[np.float32]
+type Vector = NDArray[np.float32]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 # Where a model's folder keeps its network, in order of preference.
@@ -31,7 +32,7 @@ class Source(NamedTuple):
     url: str = ""
 
     @classmethod
-    def configured(cls) -> "Source":
+    def configured(cls) -> Source:
         model = settings.EMBEDDING_MODEL or DEFAULT_MODEL
         if not settings.EMBEDDING_URL and (folder := Path(model).expanduser()).is_dir():
             model = str(folder.resolve())
@@ -124,8 +125,8 @@ class _Endpoint:
         return self._request([text], SECONDS_FOR_QUERY)[0]
 
     def passages(self, texts: Sequence[str]) -> Iterator[Vector]:
-        for start in range(0, len(texts), TEXTS_PER_REQUEST):
-            yield from self._request(texts[start : start + TEXTS_PER_REQUEST], SECONDS_FOR_PASSAGES)
+        for some in batched(texts, TEXTS_PER_REQUEST, strict=False):
+            yield from self._request(some, SECONDS_FOR_PASSAGES)
 
     def _request(self, texts: Sequence[str], seconds: int) -> list[Vector]:
         try:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from itertools import batched
 
 from django.db import OperationalError, transaction
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
@@ -47,7 +47,7 @@ def embed(space: Space, passages: Sequence[Passage]) -> None:
         if (memory := memories[passage.memory_id]).text_version == passage.text_version
     }
     made = zip(todo, spaces.model_of(space).passages(list(todo.values())), strict=True)
-    while some := dict(islice(made, PER_INSERT)):
+    for some in map(dict, batched(made, PER_INSERT, strict=False)):
         sql.run(_STORE, [space.pk, list(some), [vectors.literal(vector) for vector in some.values()]])
 
 
@@ -78,7 +78,7 @@ def ahead_of_worker(mids: list[str]) -> list[int] | None:
             if passages:
                 sql.run(_GIVE_WAY)
                 embed(space, passages)
-    except (ModelUnavailable, OperationalError):
+    except ModelUnavailable, OperationalError:
         if transaction.get_rollback():  # The connection has gone.
             raise
         return None

@@ -5,15 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from django.conf import settings
 
 from memories.search.embedders import ModelUnavailable
 
 logger = logging.getLogger(__name__)
-
-Model = TypeVar("Model")
 
 
 def cross_encoder(name: str, folder: Path, *, download: bool, longest_input: int) -> Any:
@@ -34,7 +32,7 @@ def cross_encoder(name: str, folder: Path, *, download: bool, longest_input: int
 
 
 @dataclass
-class Extra(Generic[Model]):
+class Extra[Model]:
     load: Callable[..., Model]
     # Tells the operator what happens without it.
     otherwise: str

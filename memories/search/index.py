@@ -33,7 +33,7 @@ _MOVE_VECTORS = """
 """
 
 # A domain, and the agent whose private memories these are, if they are private.
-Readers = tuple[str, str]
+type Readers = tuple[str, str]
 
 
 def sync(changed: Sequence[Memory]) -> None:

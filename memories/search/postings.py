@@ -37,7 +37,7 @@ _READ = """
     WHERE term = ANY(%s::bigint[]) AND shelf_id = ANY(%s::integer[]) GROUP BY term
 """
 
-Key = tuple[int, int, int]
+type Key = tuple[int, int, int]
 
 
 @lru_cache(maxsize=30_000)

@@ -4,6 +4,7 @@ Each batch commits with its pieces, so a run that is cut short loses nothing and
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched
 
 from django.db.models import Case, Value, When
 
@@ -71,8 +72,7 @@ def _batches(found: Iterable[Found], survey: Survey) -> Iterator[list[Found]]:
 def _stamp(job: Job, survey: Survey, report: Report) -> None:
     """Note the files that need not be read again until they change."""
     erased = Piece.objects.filter(origin=job.origin, content="").values("file")
-    paths = list(filter(report.is_settled, survey.documents))
-    for start in range(0, len(paths), BATCH):
-        stamps = {digest(job.origin, path): survey.stamps[path] for path in paths[start : start + BATCH]}
+    for paths in batched(filter(report.is_settled, survey.documents), BATCH, strict=False):
+        stamps = {digest(job.origin, path): survey.stamps[path] for path in paths}
         pieces = Piece.objects.filter(origin=job.origin, file__in=stamps).exclude(file__in=erased)
         pieces.update(stamp=Case(*(When(file=file, then=Value(stamp)) for file, stamp in stamps.items())))

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
@@ -34,7 +34,7 @@ from sources.reading.sections import Options, Unreadable
 from sources.reading.tables import column_map
 from sources.report import Report
 
-Upload: TypeAlias = "UploadedFile[bytes]"
+type Upload = UploadedFile[bytes]
 
 LARGEST_UNPACKED = 100 * files.MEBIBYTE
 INTERRUPTED = "It was interrupted. What was saved is kept, and the next run carries on from there."

@@ -98,7 +98,7 @@ def read_json_lines(text: str, options: Options) -> Document:
         try:
             record = json.loads(line)
             names, cells = list(record), list(record.values())
-        except (ValueError, TypeError, AttributeError, RecursionError):
+        except ValueError, TypeError, AttributeError, RecursionError:
             document.failures.append((f"line {number}", "It is not one JSON object on one line."))
             continue
         places = _places(names, options)

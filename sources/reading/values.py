@@ -27,7 +27,7 @@ def moment(text: str, order: DateOrder) -> str:
         if any(len(each) > 1 for each in readings):
             raise ValueError
         found = {each.pop().isoformat() for each in readings}
-    except (ValueError, ArithmeticError, parser.UnknownTimezoneWarning):
+    except ValueError, ArithmeticError, parser.UnknownTimezoneWarning:
         raise Unreadable(f"'{text[:40]}' is not a whole date. Write it as 2026-12-31.") from None
     if len(found) > 1:
         raise Unreadable(

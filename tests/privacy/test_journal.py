@@ -223,3 +223,12 @@ def test_more_entries_than_one_chunk_are_written_in_order(world):
     lines = list(journal.read(world.organization.pk))
     assert [line["subject"] for line in lines if line["event"] == "memory.erased"] == sorted(mids)
     assert lines[-1]["event"] == "erasure.completed"
+
+
+def test_a_journal_that_cannot_be_looked_at_is_not_taken_for_an_empty_one(world):
+    path = journal.path_of(world.organization.pk)
+    path.unlink(missing_ok=True)
+    path.symlink_to(path)  # Fails as a closed folder does, and for root too.
+
+    with pytest.raises(OSError, match="symbolic links"):
+        apply_journal(world.operator)

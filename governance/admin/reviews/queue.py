@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 
 from domains.access import Reach
-from domains.admin import AdminRequest, DomainFilter, Filter, ModelAdmin, badge, panel, register
+from domains.admin import DomainFilter, Filter, ModelAdmin, badge, panel, register
 from domains.admin.changelist import ChangeList
 from domains.admin.choosers import domains
 from governance.admin.reviews.deciding import TONES, ReviewPage
@@ -72,7 +72,7 @@ class ReviewAdmin(ModelAdmin):
     def visible(self, reach: Reach) -> QuerySet[Review]:
         return access.decidable(reach)
 
-    def get_ordering(self, request: AdminRequest) -> tuple[str, ...]:
+    def get_ordering(self, request: Any) -> tuple[str, ...]:
         return access.OLDEST_FIRST if request.GET.get("state", "") in ("", "open") else ("-closed_at", "-id")
 
     def shown(self, reach: Reach, rows: list[Any]) -> None:
@@ -83,7 +83,7 @@ class ReviewAdmin(ModelAdmin):
             reach.actor, "reviews", {(each[-1].mid, each[-1].version, False) for each in sides.values()}
         )
 
-    def get_changelist(self, request: AdminRequest, **kwargs: Any) -> type[ChangeList]:
+    def get_changelist(self, request: Any, **kwargs: Any) -> type[ChangeList]:
         return Queue
 
     def get_urls(self) -> list[URLPattern]:

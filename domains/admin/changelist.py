@@ -3,8 +3,8 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib.admin.exceptions import DisallowedModelAdminLookup, DisallowedModelAdminToField
-from django.contrib.admin.views import main
 from django.contrib.admin.views.main import ORDER_VAR, PAGE_VAR
+from unfold.views import ChangeList as UnfoldChangeList
 
 from cerebro.errors import Invalid
 
@@ -13,7 +13,7 @@ COUNTED = 1000
 LAST_PAGE = 100_000
 
 
-class ChangeList(main.ChangeList):
+class ChangeList(UnfoldChangeList):
     model_admin: Any
     sortable_by: Sequence[str]
     formset = None

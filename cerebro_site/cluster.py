@@ -5,7 +5,7 @@ import os
 import re
 import signal
 import uuid
-from multiprocessing import Event, set_start_method
+from multiprocessing import Event
 from multiprocessing.process import BaseProcess
 from typing import Any
 
@@ -41,8 +41,6 @@ class Guard(Sentinel):  # type: ignore[misc]
 
 def run() -> None:
     """Work until SIGTERM, and then finish the tasks in hand."""
-    # django-q2 forks, but makes its locks for the default method, with a process to track them.
-    set_start_method("fork")
     post_execute_in_worker.connect(forget_messages)
     guard = Guard(Event(), Event(), uuid.uuid4(), start=False)
     os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))

@@ -1,5 +1,6 @@
 """Runs a Django command with as much of the database as it needs."""
 
+import multiprocessing
 import os
 import signal
 import sys
@@ -81,6 +82,8 @@ def _in_words(error: Exception) -> str:
 
 def run(arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "cerebro_site.settings"
+    # django-q2 forks anyway. Under Python's default, the lock that its import makes starts a tracker process.
+    multiprocessing.set_start_method("fork", force=True)
     warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
     # Unwind on these signals too, or the embedded database would be left running.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

@@ -93,6 +93,13 @@ def test_a_setting_that_cannot_be_read_is_named(monkeypatch, name, value):
         runpy.run_path(find_spec("cerebro_site.settings").origin)
 
 
+def test_the_model_hubs_timeouts_are_cut_to_what_its_client_can_wait(monkeypatch):
+    monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1500000000")
+    monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "300")
+    runpy.run_path(find_spec("cerebro_site.settings").origin)
+    assert (os.environ["HF_HUB_ETAG_TIMEOUT"], os.environ["HF_HUB_DOWNLOAD_TIMEOUT"]) == ("86400", "300")
+
+
 def test_a_packages_command_that_would_destroy_history_is_not_run(empty):
     result = empty.run("clean_old_history", "--auto", CEREBRO_RATE_LIMIT="")
     assert (result.returncode, "cerebro erase" in result.stderr) == (1, True)

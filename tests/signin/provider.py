@@ -60,7 +60,7 @@ class LocalProvider(ThreadingHTTPServer):
         assert challenge_of(form["code_verifier"]) == asked["code_challenge"]
         self.tokens[token := secrets.token_hex()] = claims
         said = {"iss": self.url, "aud": CLIENT_ID, "exp": int(time.time()) + 60, "sub": claims["sub"]}
-        id_token = jwt.encode(said | self.faults, self.key, "ES256", {"kid": "1"})
+        id_token = jwt.encode(said | self.faults, jwt.Key.load(self.key, "ES256"), "ES256", {"kid": "1"})
         return {"access_token": token, "token_type": "Bearer", "id_token": id_token}
 
 
